@@ -49,6 +49,12 @@ std::optional<Tick> Intake::due(Size size, std::optional<Time> host_time) {
   return tick;
 }
 
+std::optional<Tick> Intake::due_after_all(std::optional<Time> moment) const {
+  const Tick next = pacer_.last_taken() + 1;
+  if (moment && std::llround(ticks_in(timeline_.at(*moment), rate_)) < next) return std::nullopt;
+  return next;
+}
+
 bool Intake::passes_throttle(Tick tick) {
   const int level = throttle_.level();
   const bool passes = throttle_.offer(tick, ledger_.in_flight());

@@ -23,6 +23,10 @@ class Intake {
   /// frame is empty and so holds the picture. Throws on a bad size or time.
   std::optional<Tick> due(Size size, std::optional<Time> host_time);
 
+  /// For the last frame that was skipped, once it is clear that no other follows it: the next tick,
+  /// if `moment` on the clock has reached that, or in any case with no moment.
+  std::optional<Tick> due_after_all(std::optional<Time> moment) const;
+
   /// The frames from now on were drawn at this moment on the clock; or, with none, as they come.
   void backdate(std::optional<Time> moment) { drawn_at_ = moment; }
   bool backdated() const { return drawn_at_.has_value(); }
@@ -57,6 +61,7 @@ class Intake {
   /// The size that the video shows, if `frame` were the next frame.
   Size canvas_for(Size frame) const { return canvas_.value_or(frame); }
 
+  Time clock_now() const { return timeline_.clock_now(); }
   bool offline() const { return offline_; }
   bool started() const { return pacer_.last_taken() >= 0; }
 
