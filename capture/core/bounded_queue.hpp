@@ -32,6 +32,7 @@ class FixedQueue {
     --size_;
     return item;
   }
+  T pop_back() { return std::move(items_[(head_ + --size_) % capacity_]); }
 
  private:
   std::size_t capacity_;

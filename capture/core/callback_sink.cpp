@@ -25,10 +25,9 @@ bool CallbackSink::is_calling() const { return calling_sink == this; }
 void CallbackSink::deliver(Frame frame) { frames_.push(std::move(frame)); }
 
 void CallbackSink::hand_over(const Frame& frame) {
-  if (ledger_.failed() || !frame.lease.readable()) {
-    return ledger_.drop(frame.tick, &Stats::dropped_abandoned);
-  }
-  FrameView view = view_of(frame.picture);
+  const std::optional<Picture> picture = ledger_.failed() ? std::nullopt : staging_.stage(frame);
+  if (!picture) return ledger_.drop(frame.tick, &Stats::dropped_abandoned);
+  FrameView view = view_of(*picture);
   view.time = time_of(frame.tick, rate_);
   {
     const StageTimer timer(ledger_, &Stats::convert_time);

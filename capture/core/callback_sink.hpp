@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/core/bounded_queue.hpp"
-#include "capture/core/frame_sink.hpp"
+#include "capture/core/frame_staging.hpp"
 #include "capture/core/ledger.hpp"
 #include "capture/core/worker.hpp"
 
@@ -25,6 +25,7 @@ class CallbackSink final : public FrameSink {
   FrameCallback callback_;
   FrameRate rate_;
   Ledger& ledger_;
+  FrameStaging staging_;
   BoundedQueue<Frame> frames_{Ledger::max_in_flight};
   Worker worker_;
 };

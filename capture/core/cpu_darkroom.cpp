@@ -112,4 +112,28 @@ void CpuDarkroom::lay_overlay() {
   }
 }
 
+void encode_srgb(const Picture& light, const Picture& to, bool premultiplied) {
+  constexpr int steps = 16383;  // Fine enough for each byte to come back as it was.
+  static const auto codes = [] {
+    std::array<float, steps + 1> table{};
+    for (int i = 0; i <= steps; ++i)
+      table[i] = static_cast<float>(255 * srgb_of_light(1.0 * i / steps));
+    return table;
+  }();
+  const int red = to.layout.packing == Packing::bgra ? 2 : 0;
+  for (int y = 0; y < light.size.height; ++y) {
+    std::uint8_t* out = to.planes[0].row(y);
+    for (const LightPixel& pixel :
+         std::span(reinterpret_cast<const LightPixel*>(light.planes[0].row(y)), light.size.width)) {
+      const float factor = premultiplied && pixel[3] > 0 ? pixel[3] : 1;
+      for (int i = 0; i < 3; ++i) {
+        const float code = codes[std::lrint(std::clamp(pixel[i] / factor, 0.0F, 1.0F) * steps)];
+        out[i == 1 ? 1 : i ^ red] = static_cast<std::uint8_t>(std::lrint(code * factor));
+      }
+      out[3] = static_cast<std::uint8_t>(std::lrint(255 * pixel[3]));
+      out += 4;
+    }
+  }
+}
+
 }  // namespace reel

@@ -31,4 +31,7 @@ class CpuDarkroom {
   std::vector<Light> row_;
 };
 
+/// Writes linear light as sRGB bytes, from the top left corner of `to`, which is RGBA or BGRA.
+void encode_srgb(const Picture& light, const Picture& to, bool premultiplied);
+
 }  // namespace reel

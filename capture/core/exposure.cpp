@@ -9,7 +9,7 @@ namespace reel {
 
 void HeldOverlay::set(const Overlay& overlay) {
   if (overlay.picture.pixels == nullptr) {
-    picture_ = {};
+    size_ = {};
     return;
   }
   const Picture given = explained([] { return "cannot use the overlay"; },
@@ -21,10 +21,9 @@ void HeldOverlay::set(const Overlay& overlay) {
   if (overlay.anchor < Anchor::top_left || overlay.anchor > Anchor::centre) {
     refuse("the overlay's anchor, {}, is not one of the five", static_cast<int>(overlay.anchor));
   }
-  const std::ptrdiff_t stride = std::ptrdiff_t{4} * given.size.width;
-  pixels_.resize(stride * given.size.height);
-  picture_ = packed_picture(given.layout, given.size, pixels_.data(), stride, RowOrder::top_down);
-  copy_picture(given, picture_);
+  copy_picture(given, picture_like({given.layout, given.size}, pixels_));
+  layout_ = given.layout;
+  size_ = given.size;
   // Any further out is just as unseen.
   placement_ = {.anchor = overlay.anchor,
                 .x = std::clamp(overlay.x, -2 * max_side, 2 * max_side),
@@ -33,17 +32,22 @@ void HeldOverlay::set(const Overlay& overlay) {
   ++version_;
 }
 
+Picture HeldOverlay::picture() const {
+  return packed_picture(layout_, size_, const_cast<std::uint8_t*>(pixels_.data()),
+                        std::ptrdiff_t{4} * size_.width, RowOrder::top_down);
+}
+
 Rect HeldOverlay::place_in(Size frame) const {
   const Anchor anchor = placement_.anchor;
   const auto along = [&](int room, int offset, bool from_far_side) {
     if (anchor == Anchor::centre) return room / 2 + offset;
     return from_far_side ? room - offset : offset;
   };
-  return {along(frame.width - picture_.size.width, placement_.x,
+  return {along(frame.width - size_.width, placement_.x,
                 anchor == Anchor::top_right || anchor == Anchor::bottom_right),
-          along(frame.height - picture_.size.height, placement_.y,
+          along(frame.height - size_.height, placement_.y,
                 anchor == Anchor::bottom_left || anchor == Anchor::bottom_right),
-          picture_.size};
+          size_};
 }
 
 Size Exposure::frame_size(Size capture) const {

@@ -26,10 +26,13 @@ class HeldOverlay {
   /// Throws on a bad overlay, and then keeps the old one. Allocates only if the picture has grown.
   void set(const Overlay& overlay);
 
-  explicit operator bool() const { return picture_.planes[0].top != nullptr; }
+  /// Puts its top left corner at this pixel of the frame.
+  void move_to(int x, int y) { placement_ = {.x = x, .y = y, .opacity = opacity()}; }
+
+  explicit operator bool() const { return size_ != Size{}; }
 
   /// Top row first, with no padding.
-  const Picture& picture() const { return picture_; }
+  Picture picture() const;
   float opacity() const { return placement_.opacity; }
 
   /// Changes whenever the pixels may have.
@@ -40,7 +43,8 @@ class HeldOverlay {
 
  private:
   std::vector<std::uint8_t> pixels_;
-  Picture picture_;
+  PixelLayout layout_;
+  Size size_;
   Overlay placement_;
   std::uint64_t version_ = 0;
 };

@@ -15,7 +15,8 @@ class Lender {
  public:
   static constexpr int max_slots = 64;
 
-  Lender() = default;
+  /// Buffers that `may_vanish` are a driver's, and go when the host destroys its context.
+  explicit Lender(bool may_vanish = false) : may_vanish_(may_vanish) {}
   ~Lender() { wait_for_all(); }
   Lender(const Lender&) = delete;
   Lender& operator=(const Lender&) = delete;
@@ -32,6 +33,7 @@ class Lender {
   friend class FrameLease;
   void take_back(int slot);
 
+  const bool may_vanish_;
   std::atomic<std::uint64_t> lent_ = 0;
   std::atomic<bool> revoked_ = false;
   std::mutex mutex_;
@@ -52,6 +54,9 @@ class FrameLease {
   ~FrameLease() { release(); }
 
   bool readable() const { return lender_ != nullptr && !lender_->revoked_; }
+
+  /// If so, the buffer must be read only through `guarded_copy`.
+  bool may_vanish() const { return lender_ != nullptr && lender_->may_vanish_; }
   void release() {
     if (lender_ != nullptr) std::exchange(lender_, nullptr)->take_back(slot_);
   }

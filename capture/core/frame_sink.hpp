@@ -6,6 +6,8 @@
 
 namespace reel {
 
+class Exposure;
+
 /// One captured frame on its way to a worker.
 struct Frame {
   Tick tick = 0;
@@ -13,6 +15,9 @@ struct Frame {
   Picture picture{};  // RGBA or BGRA, or already in the video's layout.
   FrameLease lease{};
   bool provisional = false;  // The driver may yet report the pixels lost; see FrameSink::confirm.
+
+  /// If set, the picture has yet to be supersampled and given its overlay. It lives with the lease.
+  const Exposure* exposure = nullptr;
 };
 
 /// Where frames go, be they from GL, plain memory or another process. One thread calls it.

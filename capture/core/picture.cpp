@@ -1,5 +1,6 @@
 #include "capture/core/picture.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "capture/core/errors.hpp"
@@ -73,6 +74,23 @@ FrameView view_of(const Picture& packed) {
                     : packed.layout.packing == Packing::bgra ? PixelFormat::bgra8
                                                              : PixelFormat::rgba8,
           .rows = flipped ? RowOrder::bottom_up : RowOrder::top_down};
+}
+
+Picture picture_like(const Picture& model, std::vector<std::uint8_t>& memory) {
+  Picture picture{model.layout, model.size};
+  std::array<std::size_t, 5> starts{};
+  for (int plane = 0; plane < model.layout.plane_count(); ++plane) {
+    const Size extent = model.layout.plane_extent(plane, model.size);
+    starts[plane + 1] = starts[plane] + std::size_t{1} * extent.width * extent.height;
+  }
+  memory.resize(std::max(memory.size(), starts[model.layout.plane_count()]));
+  for (int plane = 0; plane < model.layout.plane_count(); ++plane) {
+    const int stride = model.layout.plane_extent(plane, model.size).width;
+    picture.planes[plane] = model.planes[plane].stride < 0
+                                ? Plane{memory.data() + starts[plane + 1] - stride, -stride}
+                                : Plane{memory.data() + starts[plane], stride};
+  }
+  return picture;
 }
 
 Picture part_of(const Picture& whole, const Rect& place) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "capture/core/scaling.hpp"
 
@@ -73,6 +74,9 @@ Picture packed_picture(PixelLayout layout, Size size, std::uint8_t* pixels, std:
                        RowOrder rows);
 Picture picture_of(const FrameView& view);
 FrameView view_of(const Picture& packed);
+
+/// A picture with the layout, size and row order of `model`, in `memory`, which grows to hold it.
+Picture picture_like(const Picture& model, std::vector<std::uint8_t>& memory);
 
 /// A view of a rectangle whose corner is on a whole chroma sample.
 Picture part_of(const Picture& whole, const Rect& place);

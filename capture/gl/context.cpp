@@ -1,30 +1,12 @@
 #include "capture/gl/context.hpp"
 
 #include <algorithm>
-#include <array>
 #include <climits>
-#include <string_view>
 
 #include "capture/core/errors.hpp"
 
 namespace reel {
 namespace {
-
-std::string_view text_of(const GLubyte* text) {
-  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
-}
-
-bool is_software(std::string_view renderer) {
-  constexpr std::array names{"llvmpipe",          "softpipe",
-                             "SwiftShader",       "Software Rasterizer",
-                             "Software Renderer", "Basic Render Driver"};
-  return std::ranges::any_of(
-      names, [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
-}
-
-GLADapiproc ask_loader(void* loader, const char* name) {
-  return (*static_cast<const Gl::Loader*>(loader))(name);
-}
 
 struct LivingContexts {
   std::mutex mutex;
@@ -38,30 +20,15 @@ LivingContexts& living_contexts() {
 
 }  // namespace
 
-GlContext::GlContext(const Gl::Loader& loader, Legacy legacy) {
-  if (!loader) refuse("the GL loader is null");
-  const auto get_string = reinterpret_cast<PFNGLGETSTRINGPROC>(loader("glGetString"));
-  const std::string_view version = get_string != nullptr ? text_of(get_string(GL_VERSION)) : "";
-  if (version.empty()) {
-    fail(ErrorCode::wrong_state, "no GL context is current on this thread; make one current first");
-  }
-  features_.es = version.starts_with("OpenGL ES");
-  const auto load = features_.es ? gladLoadGLES2ContextUserPtr : gladLoadGLContextUserPtr;
-  load(&gl_, ask_loader, const_cast<Gl::Loader*>(&loader));
-  features_.legacy = !gl_.VERSION_3_3 && !gl_.ES_VERSION_3_0;
-  if (features_.legacy && legacy == Legacy::accepted && gl_.ReadPixels != nullptr) {
-    read_legacy_features(loader);
-    return;
-  }
-  if (features_.legacy) {
+GlContext::GlContext(const Gl::Loader& loader, Legacy legacy) : features_(load_gl(gl_, loader)) {
+  if (!features_.legacy) {
+    take_birthmark();
+  } else if (legacy == Legacy::refused) {
     fail(ErrorCode::unsupported,
-         "the context's version is \"{}\"; Reel needs OpenGL 3.3 or OpenGL ES 3.0", version);
+         "the context's version is \"{}\"; Reel needs OpenGL 3.2, OpenGL 3.0 with GL_ARB_sync, or "
+         "OpenGL ES 3.0",
+         reinterpret_cast<const char*>(gl_.GetString(GL_VERSION)));
   }
-  if (!gl_.FenceSync || !gl_.MapBufferRange || !gl_.BlitFramebuffer || !gl_.ReadPixels) {
-    fail(ErrorCode::unsupported, "the GL loader does not find the functions of \"{}\"", version);
-  }
-  read_features();
-  take_birthmark();
 }
 
 // Some drivers number each context's sync objects from one. If a new context gets the handle and
@@ -87,41 +54,6 @@ GlContext::~GlContext() {
   if (birthmark_ != nullptr) gl_.DeleteSync(birthmark_);
 }
 
-void GlContext::read_features() {
-  const bool es = features_.es;
-  features_.renderer = text_of(gl_.GetString(GL_RENDERER));
-  features_.software = is_software(features_.renderer);
-  features_.compatibility =
-      !es && (integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
-  if (gl_.EXT_buffer_storage && es) gl_.BufferStorage = gl_.BufferStorageEXT;
-  features_.persistent_mapping = gl_.BufferStorage != nullptr;
-  // Other drivers have it too, but might still be writing when the memory is freed.
-  features_.pinned_memory = gl_.AMD_pinned_memory && features_.renderer.starts_with("llvmpipe");
-  features_.debug_output = gl_.VERSION_4_3 || gl_.ES_VERSION_3_2 || gl_.KHR_debug;
-  features_.srgb_write_control = !es || gl_.EXT_sRGB_write_control;
-  features_.float_targets = !es || gl_.ES_VERSION_3_2 || gl_.EXT_color_buffer_float;
-  features_.viewport_array = !es && (gl_.VERSION_4_1 || gl_.ARB_viewport_array);
-  if (!es || gl_.EXT_clip_cull_distance) features_.clip_distances = integer(GL_MAX_CLIP_DISTANCES);
-  features_.max_texture_side = integer(GL_MAX_TEXTURE_SIZE);
-}
-
-void GlContext::read_legacy_features(const Gl::Loader& loader) {
-  if (features_.es) return;
-  if (gl_.VERSION_3_2) {
-    features_.compatibility =
-        (integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
-  } else if (gl_.VERSION_3_0) {
-    features_.compatibility = !gl_.VERSION_3_1 && (integer(GL_CONTEXT_FLAGS) &
-                                                   GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) == 0;
-  } else {
-    features_.compatibility = true;
-    if (text_of(gl_.GetString(GL_EXTENSIONS)).find("GL_ARB_framebuffer_object") !=
-        std::string::npos) {
-      gl_.BindFramebuffer = reinterpret_cast<PFNGLBINDFRAMEBUFFERPROC>(loader("glBindFramebuffer"));
-    }
-  }
-}
-
 GLint GlContext::integer(GLenum name) const {
   GLint value = 0;
   gl_.GetIntegerv(name, &value);
@@ -131,7 +63,13 @@ GLint GlContext::integer(GLenum name) const {
 // glGetError would take away an error that is the host's.
 void GlContext::require_storage(GLenum target, std::ptrdiff_t bytes) const {
   GLint64 allocated = 0;
-  gl_.GetBufferParameteri64v(target, GL_BUFFER_SIZE, &allocated);
+  if (gl_.GetBufferParameteri64v != nullptr) {
+    gl_.GetBufferParameteri64v(target, GL_BUFFER_SIZE, &allocated);
+  } else {
+    GLint short_size = 0;
+    gl_.GetBufferParameteriv(target, GL_BUFFER_SIZE, &short_size);
+    allocated = short_size;
+  }
   if (allocated != bytes) {
     fail(ErrorCode::gl, "the GL driver has no memory for a pixel buffer of {} bytes", bytes);
   }
@@ -161,6 +99,11 @@ GlContext::Presence GlContext::presence() const {
   // Without the window system's word, another context may merely be current for a while.
   lost_ = handle_.is_known();
   return Presence::lost;
+}
+
+// A context that has been reset answers no query, and threaded drivers have this answer at hand.
+bool GlContext::seems_current() const {
+  return !lost_ && handle_.is_known() && handle_.is_current() && integer(GL_PACK_ALIGNMENT) != 0;
 }
 
 void GlContext::require_current() {

@@ -1,33 +1,13 @@
 #pragma once
 
-#include <glad/gl.h>
-#include <reel/gl.hpp>
-
 #include <atomic>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include "capture/gl/current_context.hpp"
+#include "capture/gl/features.hpp"
 
 namespace reel {
-
-/// What a context can do, in the terms in which Reel asks.
-struct GlFeatures {
-  bool es = false;
-  bool legacy = false;  // Older than OpenGL 3.3 or ES 3.0, and good only for a plain glReadPixels.
-  bool compatibility = false;  // Has the fixed-function state.
-  bool software = false;       // Draws on the CPU, so a readback is a plain copy.
-  bool persistent_mapping = false;
-  bool pinned_memory = false;  // A buffer can lie in Reel's memory, which outlives the context.
-  bool debug_output = false;
-  bool srgb_write_control = false;
-  bool float_targets = false;
-  bool viewport_array = false;
-  int clip_distances = 0;
-  int max_texture_side = 0;
-  std::string renderer;
-};
 
 enum class GlKind { buffer, fence, framebuffer, program, texture, vertex_array };
 
@@ -57,7 +37,14 @@ class GlContext {
   /// The window's size, if a rectangle that ends at `corner` is known to pass its edge.
   std::optional<Size> window_smaller_than(Size corner);
 
+  const CurrentContext& handle() const { return handle_; }
+
+  /// Its query waits for a threaded driver.
   Presence presence() const;
+
+  /// Whether the context is current and has not been reset, as far as can be told with no such
+  /// wait. It may still have been replaced by another with the same handle.
+  bool seems_current() const;
 
   /// Throws unless the context is current. Then deletes the objects that were waiting for that.
   void require_current();
@@ -71,9 +58,7 @@ class GlContext {
     std::uintptr_t name;
   };
 
-  void read_features();
   void take_birthmark();
-  void read_legacy_features(const Gl::Loader& loader);
   void delete_now(Orphan object) const;
   void delete_orphans();
 

@@ -6,6 +6,7 @@
 
 #ifdef _WIN32
 #include <windows.h>
+#undef MemoryBarrier  // A GL function has that name, and files may be compiled in batches.
 #else
 #include <dlfcn.h>
 #endif
@@ -37,58 +38,74 @@ void* find_in_loaded_library(const char* library, const char* function) {
 #endif
 }
 
-template <class Return, class... Args>
-Return call_in(const char* library, const char* function, Args... args) {
-  const auto found =
-      reinterpret_cast<Return (*)(Args...)>(find_in_loaded_library(library, function));
-  return found != nullptr ? found(args...) : Return();
-}
+enum : int { glx_width = 0x801D, glx_height };
+enum : int { egl_config_id = 0x3028, egl_read = 0x305A };
+enum : int { egl_height = 0x3056, egl_width, egl_largest_pbuffer };
 
-CurrentContext::Window egl_window(const char* library) {
-  enum : int { height = 0x3056, width, largest_pbuffer, read = 0x305A };
-  void* display = call_in<void*>(library, "eglGetCurrentDisplay");
-  void* surface = call_in<void*>(library, "eglGetCurrentSurface", int{read});
-  const auto ask = [&](int attribute) {
-    int value = -1;  // EGL leaves it alone if this kind of surface has no such attribute.
-    if (surface) call_in<unsigned>(library, "eglQuerySurface", display, surface, attribute, &value);
-    return value;
-  };
-  const bool is_window = ask(largest_pbuffer) < 0;
-  return {{ask(width), ask(height)}, is_window, is_window};
-}
-
-CurrentContext::Window glx_window(const char* library) {
-  enum : int { width = 0x801D, height };
-  void* display = call_in<void*>(library, "glXGetCurrentDisplay");
-  const auto drawable = call_in<unsigned long>(library, "glXGetCurrentReadDrawable");
-  const auto ask = [&](int attribute) {
-    int value = 0;
-    if (drawable) call_in<void>(library, "glXQueryDrawable", display, drawable, attribute, &value);
-    return value;
-  };
-  return {{ask(width), ask(height)}};
+template <class Function>
+void find(Function*& function, const char* library, const char* name) {
+  function = reinterpret_cast<Function*>(find_in_loaded_library(library, name));
 }
 
 }  // namespace
 
 CurrentContext::CurrentContext() {
   for (const auto& [library, function] : window_systems) {
-    const auto ask = reinterpret_cast<void* (*)()>(find_in_loaded_library(library, function));
-    handle_ = ask != nullptr ? ask() : nullptr;
-    if (handle_ != nullptr) {
-      ask_ = ask;
-      library_ = library;
-      return;
+    find(ask_, library, function);
+    handle_ = ask_ != nullptr ? ask_() : nullptr;
+    if (handle_ == nullptr) continue;
+    const std::string_view name = function;
+    if (name.starts_with("egl")) {
+      find(display_, library, "eglGetCurrentDisplay");
+      find(egl_surface_, library, "eglGetCurrentSurface");
+      find(egl_query_, library, "eglQuerySurface");
+    } else if (name.starts_with("glX")) {
+      find(display_, library, "glXGetCurrentDisplay");
+      find(glx_drawable_, library, "glXGetCurrentReadDrawable");
+      find(glx_query_, library, "glXQueryDrawable");
     }
+    return;
   }
+  ask_ = nullptr;
+}
+
+std::uintptr_t CurrentContext::drawable_handle() const {
+  if (display_ == nullptr) return 0;
+  if (egl_surface_ && egl_query_) return reinterpret_cast<std::uintptr_t>(egl_surface_(egl_read));
+  return glx_drawable_ && glx_query_ ? glx_drawable_() : 0;
+}
+
+int CurrentContext::attribute(std::uintptr_t drawable, int name) const {
+  int value = -1;  // EGL leaves it alone if this kind of surface has no such attribute.
+  if (egl_query_ != nullptr) {
+    egl_query_(display_(), reinterpret_cast<void*>(drawable), name, &value);
+  } else {
+    glx_query_(display_(), static_cast<unsigned long>(drawable), name, &value);
+  }
+  return value;
 }
 
 std::optional<CurrentContext::Window> CurrentContext::window() const {
-  const std::string_view name = library_ != nullptr ? library_ : "";
-  const Window found = name.starts_with("libEGL")  ? egl_window(library_)
-                       : name.starts_with("libGL") ? glx_window(library_)
-                                                   : Window{};
-  return found.size.width > 0 && found.size.height > 0 ? std::optional(found) : std::nullopt;
+  const std::uintptr_t handle = drawable_handle();
+  if (handle == 0) return std::nullopt;
+  const bool is_egl = egl_query_ != nullptr;
+  const Size size{attribute(handle, is_egl ? int{egl_width} : glx_width),
+                  attribute(handle, is_egl ? int{egl_height} : glx_height)};
+  if (size.width <= 0 || size.height <= 0) return std::nullopt;
+  const bool is_pbuffer = is_egl_pbuffer();
+  return Window{size, !is_pbuffer, is_egl && !is_pbuffer};
+}
+
+std::optional<CurrentContext::Drawable> CurrentContext::drawable() const {
+  const std::uintptr_t handle = drawable_handle();
+  if (handle == 0) return std::nullopt;
+  if (egl_query_ == nullptr) return Drawable{handle};
+  return Drawable{handle, attribute(handle, egl_config_id), is_egl_pbuffer()};
+}
+
+bool CurrentContext::is_egl_pbuffer() const {
+  const std::uintptr_t handle = egl_query_ != nullptr ? drawable_handle() : 0;
+  return handle != 0 && attribute(handle, egl_largest_pbuffer) >= 0;
 }
 
 }  // namespace reel

@@ -21,13 +21,32 @@ class CurrentContext {
   /// The default framebuffer that is now current for reading, if EGL or GLX will tell.
   std::optional<Window> window() const;
 
-  bool operator==(const CurrentContext&) const = default;
+  /// Tells one default framebuffer from another. A new EGL surface may get an old one's address.
+  struct Drawable {
+    std::uintptr_t handle = 0;
+    int config = 0;
+    bool is_egl_pbuffer = false;
+    bool operator==(const Drawable&) const = default;
+  };
+
+  /// The one that is now current for reading, if there is one and EGL or GLX will tell.
+  std::optional<Drawable> drawable() const;
+  bool is_egl_pbuffer() const;
+
+  bool operator==(const CurrentContext& other) const { return handle_ == other.handle_; }
   bool is_known() const { return ask_ != nullptr; }
 
  private:
+  std::uintptr_t drawable_handle() const;
+  int attribute(std::uintptr_t drawable, int name) const;
+
   void* (*ask_)() = nullptr;
   void* handle_ = nullptr;
-  const char* library_ = nullptr;
+  void* (*display_)() = nullptr;
+  void* (*egl_surface_)(int) = nullptr;
+  unsigned (*egl_query_)(void*, void*, int, int*) = nullptr;
+  unsigned long (*glx_drawable_)() = nullptr;
+  void (*glx_query_)(void*, unsigned long, int, int*) = nullptr;
 };
 
 }  // namespace reel

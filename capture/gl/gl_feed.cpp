@@ -1,8 +1,23 @@
 #include "capture/gl/gl_feed.hpp"
 
+#include <algorithm>
+
 #include "capture/core/errors.hpp"
 
 namespace reel {
+namespace {
+
+// A host with no window has most likely left the viewport as large as its frames.
+Size likely_capture_size(const GlContext& context) {
+  if (const auto window = context.handle().window()) return window->size;
+  std::array<GLint, 4> viewport{};
+  context.gl().GetIntegerv(GL_VIEWPORT, viewport.data());
+  constexpr Size largest_guess{3840, 2160};
+  return {std::clamp(viewport[2], 1, largest_guess.width),
+          std::clamp(viewport[3], 1, largest_guess.height)};
+}
+
+}  // namespace
 
 GlFeed::GlFeed(std::shared_ptr<GlContext> context, const GpuWork& work, Intake& intake,
                Ledger& ledger, FrameSink& sink, Exposure* exposure)
@@ -11,24 +26,18 @@ GlFeed::GlFeed(std::shared_ptr<GlContext> context, const GpuWork& work, Intake& 
       ledger_(ledger),
       sink_(sink),
       exposure_(exposure ? *exposure : plain_),
-      reader_(work, exposure_),
-      ring_(*context_, intake.offline() ? offline_slots : realtime_slots, *this) {
-  // It waits for each readback, and uses the pixels before a failed unmap could be known.
-  const Exposure::Options& options = exposure_.options();
-  if (!work.sum && intake.offline() && context_->features().persistent_mapping &&
-      (options.sub_frames > 1 || options.supersample > 1)) {
-    cpu_sums_.emplace(intake, ledger, sink, &exposure_);
-  }
-}
+      cpu_sums_(intake, ledger, sink, &exposure_),
+      reader_(work, exposure_, intake.offline()),
+      ring_(*context_, intake.offline() ? offline_slots : realtime_slots, *this,
+            work.completion_markers) {}
 
 GlFeed::~GlFeed() { ledger_.count(&Stats::buffer_bytes, -counted_bytes_); }
 
 template <class Work>
-void GlFeed::with_gl(Work&& work) {
+void GlFeed::watching_gl(Work&& work) {
+  collected_at_ = intake_.clock_now();
   try {
-    context_->require_current();
-    StateGuard guard(*context_);
-    work(guard);
+    work();
   } catch (const Failure& failure) {
     // After a reset in mid-call, GL answers as if the host's source were bad.
     const bool is_lost = context_->presence() == GlContext::Presence::lost;
@@ -39,74 +48,135 @@ void GlFeed::with_gl(Work&& work) {
   }
 }
 
-template <class Read>
-void GlFeed::close_frame(Size size, std::optional<Time> time, Read&& read) {
-  const std::optional<Tick> tick = intake_.due(size, time);
-  if (!tick && ring_.idle()) return;
-  std::optional<StageTimer> timer;
-  if (tick) timer.emplace(ledger_, &Stats::capture_time);
-  with_gl([&](StateGuard& guard) {
-    ring_.collect(guard);
-    if (!tick || !make_room(guard, *tick)) return;
-    const Size canvas = intake_.canvas_for(size);
-    intake_.admit(*tick, size, [&] {
-      const SourceReader::Submitted submitted = read(guard, canvas);
-      in_flight_[submitted.slot] = {*tick, canvas, submitted.planes};
-      count_readback(submitted);
-    });
-    // A software renderer has finished already, and the pixels are still in cache.
-    if (context_->features().software) ring_.collect(guard);
+template <class Work>
+void GlFeed::with_gl(Work&& work) {
+  watching_gl([&] {
+    context_->require_current();
+    StateGuard guard(*context_);
+    work(guard);
   });
 }
 
-void GlFeed::count_readback(const SourceReader::Submitted& submitted) {
+void GlFeed::prepare() {
+  if (intake_.offline() || context_->features().software || !context_->seems_current()) return;
+  with_gl([&](StateGuard& guard) {
+    const Size capture = likely_capture_size(*context_);
+    const int factor = exposure_.options().supersample;
+    const Size frame{capture.width / factor, capture.height / factor};
+    const Size canvas = intake_.canvas_for(frame);
+    reader_.prepare(*context_, frame, canvas);
+    // A window may be resized at any time.
+    reader_.prepare(*context_, {canvas.width + 2, canvas.height + 2}, canvas);
+    ring_.reserve(guard, offline_slots, std::ptrdiff_t{4} * capture.width * capture.height);
+    count_buffers();
+  });
+}
+
+template <class Read>
+bool GlFeed::close_frame(Size size, std::optional<Time> time, Read&& read) {
+  const std::optional<Tick> tick = intake_.due(size, time);
+  if (!tick) return collect_if_neglected(), false;
+  const StageTimer timer(ledger_, &Stats::capture_time);
+  bool is_taken = false;
+  with_gl([&](StateGuard& guard) {
+    ring_.collect(guard);
+    if (!make_room(guard, *tick)) return;
+    intake_.admit(*tick, size, [&] { note(read(guard, intake_.canvas_for(size)), *tick, size); });
+    is_taken = true;
+    // A software renderer has finished already, and the pixels are still in cache.
+    if (context_->features().software) ring_.collect(guard);
+  });
+  return is_taken;
+}
+
+void GlFeed::note(const SourceReader::Submitted& submitted, Tick tick, Size size) {
+  in_flight_[submitted.slot] = {tick, size, intake_.canvas_for(size), submitted.planes,
+                                submitted.needs_blending};
+  if (submitted.needs_blending) exposures_[submitted.slot] = exposure_;
   ledger_.count(&Stats::bytes_read_back, submitted.bytes);
+  count_buffers();
+}
+
+void GlFeed::count_buffers() {
   ledger_.count(&Stats::buffer_bytes, ring_.buffer_bytes() - counted_bytes_);
   counted_bytes_ = ring_.buffer_bytes();
 }
 
+// It waits for each readback, so it is only for offline work.
 bool GlFeed::sum_on_cpu(const Source& source) {
+  const Exposure::Options& options = exposure_.options();
+  const bool sums = options.sub_frames > 1 || options.supersample > 1;
+  if (!sums || !intake_.offline() || !reader_.sums_on_cpu(context_->features())) return false;
   check_size({source.width, source.height}, "the frame");
-  bool is_plain = true;
+  bool is_read = true;
   with_gl([&](StateGuard& guard) {
     ring_.drain(guard);
-    const auto submitted = reader_.read_if_plain(guard, ring_, source);
-    is_plain = submitted.has_value();
+    const std::optional<SubmittedPicture> submitted = reader_.read_to_sum(guard, ring_, source);
+    is_read = submitted.has_value();
     if (!submitted) return;
-    in_flight_[submitted->slot] = {exposure_.next().frame, {}, submitted->planes, true};
-    count_readback(*submitted);
+    note({*submitted}, exposure_.next().frame, {});
+    in_flight_[submitted->slot].is_to_be_summed = true;
     last_time_ = source.time;
     ring_.drain(guard);
   });
-  return is_plain;
+  return is_read;
 }
 
-void GlFeed::capture(const Source& source) {
-  if (intake_.paused()) return ring_.idle() ? void() : collect();
+bool GlFeed::sum_on_gpu(const Source& source, Size size, const SubFrame& sub_frame) {
+  check_size(size, "the frame");
+  bool is_summed = true;
+  with_gl([&](StateGuard& guard) {
+    ring_.collect(guard);
+    is_summed = reader_.expose(guard, source, intake_.canvas_for(size), sub_frame);
+  });
+  return is_summed;
+}
+
+bool GlFeed::capture(const Source& source) {
+  if (intake_.paused()) return collect(), false;
   const SubFrame sub_frame = exposure_.next();
   const Size size = exposure_.frame_size({source.width, source.height});
   const bool counts = sub_frame.weight > 0 && size.width != 0 && size.height != 0;
-  if (cpu_sums_ && counts && sum_on_cpu(source)) return;
+  if (counts && sum_on_cpu(source)) return sub_frame.closes;
+  bool is_taken = false;
   if (sub_frame.closes) {
-    close_frame(size, source.time, [&](StateGuard& guard, Size canvas) {
+    is_taken = close_frame(size, source.time, [&](StateGuard& guard, Size canvas) {
       return reader_.read(guard, ring_, source, canvas, sub_frame);
     });
     reader_.discard_sub_frames();
-  } else if (counts) {
-    check_size(size, "the frame");
-    with_gl([&](StateGuard& guard) {
-      ring_.collect(guard);
-      reader_.expose(guard, source, sub_frame);
-    });
-  } else if (!ring_.idle()) {
-    collect();
+  } else if (!counts) {
+    collect_if_neglected();
+  } else if (!sum_on_gpu(source, size, sub_frame) && sum_on_cpu(source)) {
+    return false;
   }
   last_time_ = source.time;
   exposure_.advance();
+  return is_taken;
+}
+
+void GlFeed::capture_spare(const Source& source) {
+  const Size size = exposure_.frame_size({source.width, source.height});
+  if (size.width == 0 || size.height == 0) return;
+  check_size(size, "the frame");
+  with_gl([&](StateGuard& guard) {
+    ring_.collect(guard);
+    if (!ring_.has_room()) return;
+    note(reader_.read(guard, ring_, source, intake_.canvas_for(size), {}), 0, size);
+    ring_.hold_as_spare();
+  });
+}
+
+void GlFeed::admit_spare(std::optional<Time> now) {
+  const std::optional<Tick> tick = ring_.spare() ? intake_.due_after_all(now) : std::nullopt;
+  if (!tick || ledger_.in_flight() >= Ledger::max_in_flight) return;
+  InFlight& frame = in_flight_[*ring_.spare()];
+  frame.tick = *tick;
+  intake_.admit(*tick, frame.size, [&] { ring_.release_spare(); });
+  if (ledger_.stats().skipped > 0) ledger_.count(&Stats::skipped, -1);
 }
 
 void GlFeed::close_shutter() {
-  if (cpu_sums_) cpu_sums_->close_shutter();
+  cpu_sums_.close_shutter();
   if (!reader_.tally().open() || context_->presence() != GlContext::Presence::current) return;
   close_frame(reader_.tally().size(), last_time_, [&](StateGuard& guard, Size canvas) {
     return reader_.read_sub_frames(guard, ring_, canvas);
@@ -123,40 +193,58 @@ bool GlFeed::make_room(StateGuard& guard, Tick tick) {
 }
 
 void GlFeed::collect() {
+  if (ring_.idle()) return;
+  if (ring_.can_poll() && context_->seems_current()) return watching_gl([&] { ring_.poll(); });
   with_gl([&](StateGuard& guard) { ring_.collect(guard); });
 }
 
+// On Mesa even the poll of a fence waits for the driver's thread.
+void GlFeed::collect_if_neglected() {
+  const bool has_work = ring_.pending() > 0 || !ring_.can_poll();
+  const bool is_neglected = has_work && intake_.clock_now() - collected_at_ > longest_neglect;
+  if (is_neglected || context_is_elsewhere()) collect();
+}
+
+bool GlFeed::collect_without_gl(Time now) {
+  admit_spare(now);
+  ring_.collect_without_gl();
+  return ring_.pending() > 0 || ring_.spare();
+}
+
 void GlFeed::flush() {
-  with_gl([&](StateGuard& guard) { ring_.drain(guard); });
+  with_gl([&](StateGuard& guard) {
+    admit_spare(std::nullopt);
+    ring_.drain(guard);
+  });
 }
 
 void GlFeed::finish() noexcept {
-  if (!ring_.idle() && !context_is_elsewhere()) ledger_.watch([&] { flush(); });
+  if ((!ring_.idle() || ring_.spare()) && !context_is_elsewhere()) ledger_.watch([&] { flush(); });
   if (!ring_.idle()) ring_.abandon();
 }
 
-bool GlFeed::context_is_elsewhere() const {
-  return context_->presence() == GlContext::Presence::elsewhere;
-}
+bool GlFeed::context_is_elsewhere() const { return !context_->handle().is_current(); }
 
 void GlFeed::on_ready(int slot, std::uint8_t* pixels, FrameLease lease, bool provisional) {
   const InFlight& frame = in_flight_[slot];
-  if (frame.is_to_be_summed && cpu_sums_) {
+  if (frame.is_to_be_summed) {
     FrameView view = view_of(frame.planes.over(pixels));
     view.time = last_time_;
-    return cpu_sums_->submit(view);
+    return cpu_sums_.submit(view);
   }
-  sink_.deliver(
-      {frame.tick, frame.canvas, frame.planes.over(pixels), std::move(lease), provisional});
+  sink_.deliver({frame.tick, frame.canvas, frame.planes.over(pixels), std::move(lease), provisional,
+                 frame.needs_blending ? &exposures_[slot] : nullptr});
 }
 
-void GlFeed::on_confirmed(int /*slot*/) { sink_.confirm(true); }
+void GlFeed::on_confirmed(int slot) {
+  if (!in_flight_[slot].is_to_be_summed) sink_.confirm(true);
+}
 
 void GlFeed::on_lost(int slot, ReadbackRing::Loss loss, bool was_ready) {
   const Tick tick = in_flight_[slot].tick;
   const bool abandoned = loss == ReadbackRing::Loss::abandoned;
   ledger_.drop(tick, abandoned ? &Stats::dropped_abandoned : &Stats::dropped_unreadable);
-  if (was_ready) sink_.confirm(false);
+  if (was_ready && !in_flight_[slot].is_to_be_summed) sink_.confirm(false);
   if (!abandoned && intake_.offline()) {
     const bool mapping = loss == ReadbackRing::Loss::map_failed;
     ledger_.fail(

@@ -20,13 +20,26 @@ class GlFeed final : ReadbackRing::Client {
          FrameSink& sink, Exposure* exposure = nullptr);
   ~GlFeed();
 
-  void capture(const Source& source);
+  /// In real time, does ahead of the first capture what would hold that up: it starts the compiles,
+  /// and allocates for frames as large as the window. It does nothing if the context is elsewhere.
+  void prepare();
+
+  /// Gives whether a frame went into the video.
+  bool capture(const Source& source);
+
+  /// Reads a frame that did not, in case it is the last one for some time. Only the newest is kept.
+  void capture_spare(const Source& source);
 
   /// Makes a last frame of the sub-frames that have yet to become one, if the context is current.
   void close_shutter();
 
   /// Hands on what has finished, and never waits.
   void collect();
+
+  /// The same with no GL call, and so from any thread while no other call runs. It needs the
+  /// completion markers. The spare goes in once `now` has reached its tick. Gives whether anything
+  /// is left; if so, call again after some milliseconds.
+  bool collect_without_gl(Time now);
 
   /// Hands on every frame in flight, so that a frame from elsewhere can follow in order.
   /// The context must be current.
@@ -44,20 +57,31 @@ class GlFeed final : ReadbackRing::Client {
   static constexpr int offline_slots = 3;
   static constexpr int realtime_slots = 7;
 
+  // A call with no frame due leaves the ring to the next that has one, unless that is so far off.
+  static constexpr std::chrono::milliseconds longest_neglect{50};
+
   struct InFlight {
-    Tick tick;
-    Size canvas;
-    PlaneMap planes;
+    Tick tick = 0;
+    Size size{};
+    Size canvas{};
+    PlaneMap planes{};
+    bool needs_blending = false;
     bool is_to_be_summed = false;
   };
 
   template <class Work>
+  void watching_gl(Work&& work);
+  template <class Work>
   void with_gl(Work&& work);
+  void collect_if_neglected();
   bool sum_on_cpu(const Source& source);
-  void count_readback(const SourceReader::Submitted& submitted);
+  bool sum_on_gpu(const Source& source, Size size, const SubFrame& sub_frame);
+  void note(const SourceReader::Submitted& submitted, Tick tick, Size size);
+  void count_buffers();
   bool make_room(StateGuard& guard, Tick tick);
   template <class Read>
-  void close_frame(Size size, std::optional<Time> time, Read&& read);
+  bool close_frame(Size size, std::optional<Time> time, Read&& read);
+  void admit_spare(std::optional<Time> now);
 
   void on_ready(int slot, std::uint8_t* pixels, FrameLease lease, bool provisional) override;
   void on_confirmed(int slot) override;
@@ -70,10 +94,12 @@ class GlFeed final : ReadbackRing::Client {
   Exposure plain_;
   Exposure& exposure_;
   std::optional<Time> last_time_;
-  std::optional<MemoryFeed> cpu_sums_;
+  Time collected_at_{};
+  MemoryFeed cpu_sums_;
   SourceReader reader_;
-  ReadbackRing ring_;
   std::array<InFlight, realtime_slots> in_flight_{};
+  std::array<Exposure, realtime_slots> exposures_;  // As they were, for frames that need blending.
+  ReadbackRing ring_;
   std::ptrdiff_t counted_bytes_ = 0;
 };
 

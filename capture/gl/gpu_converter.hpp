@@ -1,11 +1,7 @@
 #pragma once
 
-#include <array>
-
-#include "capture/core/colour.hpp"
-#include "capture/core/picture.hpp"
-#include "capture/gl/draw_pass.hpp"
-#include "capture/gl/render_target.hpp"
+#include "capture/gl/readback_ring.hpp"
+#include "capture/gl/shader_set.hpp"
 
 namespace reel {
 
@@ -19,21 +15,26 @@ struct PlaneMap {
   Picture over(std::uint8_t* bytes) const;
 };
 
-/// Draws a picture's YUV planes, four bytes to a texel, so that one small readback gets them all.
+/// A picture on its way into a slot of a ring.
+struct SubmittedPicture {
+  int slot = 0;
+  PlaneMap planes{};
+  std::ptrdiff_t bytes = 0;
+};
+
+/// Runs the shader that makes YUV planes. A compute shader writes them straight into the ring's
+/// buffer. A fragment shader draws them, four bytes to a texel, for one small readback.
 class GpuConverter {
  public:
-  GpuConverter();
+  /// Whether the planes of such a video are within the context's limits.
+  static bool can_write(const GlFeatures& features, PixelLayout layout, Size size, bool compute);
 
-  /// Whether the planes of such a video fit in one of this context's textures.
-  static bool can_write(const GlContext& context, PixelLayout layout, Size size);
-
-  /// Leaves the planes in `target()`.
-  PlaneMap convert(StateGuard& guard, const ShaderInput& input, PixelLayout layout, Colour colour);
-  const RenderTarget& target() const { return sheet_; }
+  /// The shader's inputs must be bound. The picture is the parameters' area.
+  SubmittedPicture convert(StateGuard& guard, ShaderSet& shaders, const ShaderKind& kind,
+                           ShaderParameters parameters, ReadbackRing& ring);
 
  private:
-  DrawPass pass_;
-  RenderTarget sheet_;
+  RenderTarget drawn_planes_;
 };
 
 }  // namespace reel

@@ -1,75 +1,48 @@
 #include "capture/gl/gpu_scaler.hpp"
 
+#include "capture/core/filter_table.hpp"
+
 namespace reel {
 namespace {
 
-constexpr std::string_view resample_shader = R"(
-uniform highp sampler2D weights;
-uniform int taps;
-uniform ivec2 along;
-uniform ivec4 place;
-
-void main() {
-  ivec2 at = ivec2(gl_FragCoord.xy) - place.xy;
-  if (any(lessThan(at, ivec2(0))) || any(greaterThanEqual(at, place.zw))) {
-    result = vec4(0.0);
-    return;
-  }
-  int index = at.x * along.x + at.y * along.y;
-  ivec2 first = at + along * (int(texelFetch(weights, ivec2(0, index), 0).r) - index);
-  vec4 sum = vec4(0.0);
-  for (int tap = 0; tap < taps; ++tap) {
-    int column = tap + 1;
-    sum += texelFetch(weights, ivec2(column / 4, index), 0)[column % 4] * shown(first + along * tap);
-  }
-  result = clamp(sum, 0.0, 1.0);
-})";
+std::ptrdiff_t bytes_of(Size table) { return std::ptrdiff_t{16} * table.width * table.height; }
 
 }  // namespace
 
-GpuScaler::GpuScaler() : pass_(resample_shader) {}
-
-ShaderInput GpuScaler::scale(StateGuard& guard, const ShaderInput& input, Size canvas, bool deep) {
-  const Rect place = fit(input.size, canvas);
-  prepare(guard, down_, input.size.height, place.size.height);
-  prepare(guard, across_, input.size.width, place.size.width);
-  const GLenum format = deep && guard.context().features().float_targets ? GL_RGBA16F : GL_RGBA8;
-
-  const Size halfway{input.size.width, place.size.height};
-  halfway_.bind(guard, format, halfway);
-  run(guard, input, down_, true, {0, 0, halfway}, halfway);
-  canvas_.bind(guard, format, canvas);
-  run(guard, {.texture = halfway_.texture(), .size = halfway}, across_, false, place, canvas);
-  return {.texture = canvas_.texture(), .size = canvas};
-}
-
-void GpuScaler::prepare(StateGuard& guard, Axis& axis, int from, int to) {
-  if (axis.from == from && axis.to == to) return;
-  const Filter filter = resampling_filter(from, to);
-  const int texels = filter.taps / 4 + 1;
-  std::vector<float> table(std::size_t{4} * texels * to);
-  for (std::ptrdiff_t i = 0; i < to; ++i) {
-    const auto row = table.begin() + i * 4 * texels;
-    *row = static_cast<float>(filter.first[i]);
-    std::copy_n(filter.weights.begin() + i * filter.taps, filter.taps, row + 1);
+ShaderParameters GpuScaler::bind(StateGuard& guard, const ShaderKind& kind, PixelLayout planes,
+                                 const ShaderInput& input, const Rect& place, Size canvas) {
+  const Geometry geometry{input.size, place, canvas, tile_of(block_of(kind, planes))};
+  if (geometry != geometry_) upload(guard, geometry, kind.compute);
+  if (kind.compute) {
+    guard.bind_storage_buffer(filter_index, buffer_.name(), bytes_of(table_size_));
+  } else {
+    guard.bind_texture(filter_unit, texture_.name());
   }
-  axis.weights.define(guard, GL_RGBA32F, {texels, to}, table.data());
-  axis.from = from;
-  axis.to = to;
-  axis.taps = filter.taps;
+  ShaderParameters parameters = input.bind(guard);
+  parameters.integers.area.size = canvas;
+  parameters.integers.first_row_tile = first_row_tile_;
+  parameters.integers.filter_stride = table_size_.width;
+  return parameters;
 }
 
-void GpuScaler::run(StateGuard& guard, const ShaderInput& input, const Axis& axis, bool vertical,
-                    const Rect& place, Size target) {
-  pass_.begin(guard, input);
-  guard.bind_texture(1, axis.weights.name());
-  const GladGLContext& gl = guard.gl();
-  gl.Uniform1i(pass_.uniform(guard, "weights"), 1);
-  gl.Uniform1i(pass_.uniform(guard, "taps"), axis.taps);
-  gl.Uniform2i(pass_.uniform(guard, "along"), vertical ? 0 : 1, vertical ? 1 : 0);
-  gl.Uniform4i(pass_.uniform(guard, "place"), place.x, place.y, place.size.width,
-               place.size.height);
-  DrawPass::draw(guard, 0, 0, target);
+void GpuScaler::upload(StateGuard& guard, const Geometry& geometry, bool compute) {
+  geometry_ = {};
+  FilterTable table(geometry.from, geometry.place, geometry.canvas, geometry.tile);
+  if (compute) {
+    buffer_ = GlObject(guard.context(), GlKind::buffer);
+    guard.bind_pack_buffer(buffer_.name());
+    guard.gl().BufferData(GL_PIXEL_PACK_BUFFER, bytes_of(table.size), table.entries.data(),
+                          GL_STATIC_DRAW);
+    guard.context().require_storage(GL_PIXEL_PACK_BUFFER, bytes_of(table.size));
+  } else {
+    // The entries run on from row to row, so that no side passes a texture's limit.
+    const int rows = (static_cast<int>(table.entries.size()) - 1) / filter_texture_width + 1;
+    table.entries.resize(std::size_t{1} * rows * filter_texture_width);
+    texture_.define(guard, GL_RGBA32F, {filter_texture_width, rows}, table.entries.data());
+  }
+  table_size_ = table.size;
+  first_row_tile_ = table.first_row_tile;
+  geometry_ = geometry;
 }
 
 }  // namespace reel

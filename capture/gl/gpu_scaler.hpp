@@ -1,38 +1,32 @@
 #pragma once
 
-#include "capture/core/scaling.hpp"
-#include "capture/gl/draw_pass.hpp"
-#include "capture/gl/render_target.hpp"
+#include "capture/gl/shader_set.hpp"
 
 namespace reel {
 
-/// Fits a picture into a canvas, in two passes of the filter that the CPU uses.
+/// Gives the scaling shader the filter that the CPU uses.
 class GpuScaler {
  public:
-  GpuScaler();
-
-  /// Leaves the canvas, top row first, in `target()`. With `deep` it keeps more than 8 bits.
-  ShaderInput scale(StateGuard& guard, const ShaderInput& input, Size canvas, bool deep);
-  const RenderTarget& target() const { return canvas_; }
+  /// Binds the input and the filter, for a pass that puts the input at `place` in a canvas.
+  ShaderParameters bind(StateGuard& guard, const ShaderKind& kind, PixelLayout planes,
+                        const ShaderInput& input, const Rect& place, Size canvas);
 
  private:
-  /// One axis's filter as a texture: a row for each output, with its first input and its weights.
-  struct Axis {
-    Texture weights;
-    int from = 0;
-    int to = 0;
-    int taps = 0;
+  struct Geometry {
+    Size from;
+    Rect place;
+    Size canvas;
+    Size tile;
+    bool operator==(const Geometry&) const = default;
   };
 
-  static void prepare(StateGuard& guard, Axis& axis, int from, int to);
-  void run(StateGuard& guard, const ShaderInput& input, const Axis& axis, bool vertical,
-           const Rect& place, Size target);
+  void upload(StateGuard& guard, const Geometry& geometry, bool compute);
 
-  DrawPass pass_;
-  Axis across_;
-  Axis down_;
-  RenderTarget halfway_;
-  RenderTarget canvas_;
+  Geometry geometry_{};
+  Size table_size_;
+  int first_row_tile_ = 0;
+  GlObject buffer_;  // For a compute shader.
+  Texture texture_;  // For a fragment shader.
 };
 
 }  // namespace reel

@@ -5,7 +5,7 @@
 namespace reel {
 namespace {
 
-/// Not a StateGuard, which would silence the host's debug output and miss what the host changes.
+/// Not a StateGuard, which would miss what the host changes.
 class HostBindings {
  public:
   explicit HostBindings(const GlContext& context)

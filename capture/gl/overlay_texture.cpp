@@ -9,7 +9,7 @@ void OverlayTexture::update(StateGuard& guard, const HeldOverlay& overlay) {
   size_ = picture.size;
   if (!buffer_) buffer_ = GlObject(guard.context(), GlKind::buffer);
 
-  guard.bind_texture(0, name());
+  guard.bind_texture(Texture::spare_unit, name());
   guard.prepare_to_upload(buffer_.name());
   const GladGLContext& gl = guard.gl();
   const std::ptrdiff_t bytes = picture.planes[0].stride * size_.height;

@@ -1,5 +1,7 @@
 #include "capture/gl/readback_ring.hpp"
 
+#include <algorithm>
+
 #include "capture/core/clock.hpp"
 #include "capture/core/errors.hpp"
 
@@ -14,13 +16,15 @@ constexpr std::chrono::seconds longest_gpu_wait{10};
 
 }  // namespace
 
-ReadbackRing::ReadbackRing(GlContext& context, int max_slots, Client& client)
+ReadbackRing::ReadbackRing(GlContext& context, int max_slots, Client& client, bool markers)
     : context_(context),
       client_(client),
       persistent_(context.features().persistent_mapping),
       slots_(max_slots),
       pending_(max_slots),
-      lent_(max_slots) {
+      lent_(max_slots),
+      lender_(!context.features().pinned_memory) {
+  if (markers) markers_.emplace();
   for (int index = max_slots - 1; index >= 0; --index) free_.push_back(index);
 }
 
@@ -36,43 +40,92 @@ void ReadbackRing::collect(StateGuard& guard) {
   while (!lent_.empty() && !lender_.is_lent(lent_.front())) take_back(guard, lent_.pop());
 }
 
+bool ReadbackRing::can_poll() const {
+  const auto is_unmapped = [](const Slot& slot) { return slot.buffer && slot.mapping == nullptr; };
+  return persistent_ && std::ranges::none_of(slots_, is_unmapped);
+}
+
+void ReadbackRing::poll() {
+  while (!pending_.empty() && oldest_has_signalled(Time{})) lend(pending_.pop());
+  while (!lent_.empty() && !lender_.is_lent(lent_.front())) free_.push_back(lent_.pop());
+}
+
+void ReadbackRing::collect_without_gl() {
+  while (!pending_.empty() && slots_[pending_.front()].marker_was_seen) lend(pending_.pop());
+  for (Slot& slot : slots_) {
+    slot.marker_was_seen =
+        slot.mapping && CompletionMarkers::has_arrived(slot.marker, slot.mapping + slot.capacity);
+  }
+}
+
+void ReadbackRing::reserve(StateGuard& guard, int count, std::ptrdiff_t bytes) {
+  for (int index = 0; index < count; ++index) allocate(guard, slots_[index], bytes);
+}
+
 int ReadbackRing::submit(StateGuard& guard, const Readback& readback) {
+  return submit(guard, readback.bytes(), [&](GLuint buffer) {
+    guard.bind_pack_buffer(buffer);
+    guard.prepare_to_read(readback.type);
+    guard.gl().ReadPixels(readback.x, readback.y, readback.size.width, readback.size.height,
+                          readback.format, readback.type, nullptr);
+  });
+}
+
+GLuint ReadbackRing::begin_submit(StateGuard& guard, std::ptrdiff_t bytes) {
+  if (spare_) free_.push_back(*std::exchange(spare_, std::nullopt));
+  Slot& slot = slots_[free_.back()];
+  if (slot.fence != nullptr) guard.gl().DeleteSync(std::exchange(slot.fence, nullptr));
+  if (bytes > slot.capacity) allocate(guard, slot, bytes);
+  slot.used = bytes;
+  return slot.buffer.name();
+}
+
+int ReadbackRing::end_submit(StateGuard& guard) {
   const int index = free_.back();
   Slot& slot = slots_[index];
-  reserve(guard, slot, readback.bytes());
-  guard.bind_pack_buffer(slot.buffer.name());
-  guard.prepare_to_read(readback.type);
-  guard.gl().ReadPixels(readback.x, readback.y, readback.size.width, readback.size.height,
-                        readback.format, readback.type, nullptr);
+  if (markers_) {
+    guard.bind_pack_buffer(slot.buffer.name());
+    slot.marker = markers_->write(guard, ++slot.uses, slot.capacity);
+    slot.marker_was_seen = false;
+  }
   slot.fence = guard.gl().FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (slot.fence == nullptr) fail(ErrorCode::gl, "glFenceSync gave a null fence for the readback");
+  // No poll may follow to flush, and the swap of a pbuffer does not.
+  if (markers_) guard.gl().Flush();
   free_.pop_back();
   pending_.push(int{index});
   return index;
 }
 
-void ReadbackRing::reserve(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes) {
-  slot.used = bytes;
-  if (bytes <= slot.capacity) return;
+void ReadbackRing::allocate(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes) {
   buffer_bytes_ -= slot.capacity;
-  slot = {.buffer = GlObject(context_, GlKind::buffer), .used = bytes};
+  slot = {.buffer = GlObject(context_, GlKind::buffer), .uses = slot.uses};
   guard.bind_pack_buffer(slot.buffer.name());
   const GladGLContext& gl = guard.gl();
+  const std::ptrdiff_t whole = bytes + marker_bytes();
   GLenum target = GL_PIXEL_PACK_BUFFER;
-  // A host may destroy its context while a worker still reads. Pinned memory does not die with it.
+  // Pinned memory does not die with the context, so the workers need no guarded copy of it.
   if (context_.features().pinned_memory) {
-    slot.pinned = std::make_unique_for_overwrite<Page[]>(bytes / sizeof(Page) + 1);
+    slot.pinned = std::make_unique_for_overwrite<Page[]>(whole / sizeof(Page) + 1);
     gl.BindBuffer(target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, slot.buffer.name());
   }
   if (persistent_) {
-    gl.BufferStorage(target, bytes, slot.pinned.get(), persistent_read | GL_CLIENT_STORAGE_BIT);
+    gl.BufferStorage(target, whole, slot.pinned.get(), persistent_read | GL_CLIENT_STORAGE_BIT);
   } else {
-    gl.BufferData(target, bytes, slot.pinned.get(), GL_STREAM_READ);
+    gl.BufferData(target, whole, slot.pinned.get(), GL_STREAM_READ);
   }
   if (slot.pinned) gl.BindBuffer(target, 0);
-  context_.require_storage(GL_PIXEL_PACK_BUFFER, bytes);
+  context_.require_storage(GL_PIXEL_PACK_BUFFER, whole);
   slot.capacity = bytes;
   buffer_bytes_ += bytes;
+  if (persistent_) map(guard, slot);
+}
+
+void ReadbackRing::map(StateGuard& guard, Slot& slot) {
+  guard.bind_pack_buffer(slot.buffer.name());
+  slot.mapping = static_cast<std::uint8_t*>(guard.gl().MapBufferRange(
+      GL_PIXEL_PACK_BUFFER, 0, persistent_ ? slot.capacity + marker_bytes() : slot.used,
+      persistent_ ? persistent_read : GL_MAP_READ_BIT));
 }
 
 bool ReadbackRing::oldest_has_signalled(Time timeout) {
@@ -86,19 +139,15 @@ bool ReadbackRing::oldest_has_signalled(Time timeout) {
 
 void ReadbackRing::hand_on(StateGuard& guard, int index) {
   Slot& slot = slots_[index];
-  guard.gl().DeleteSync(std::exchange(slot.fence, nullptr));
-  if (slot.mapping == nullptr) {
-    guard.bind_pack_buffer(slot.buffer.name());
-    slot.mapping = static_cast<std::uint8_t*>(
-        guard.gl().MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, persistent_ ? slot.capacity : slot.used,
-                                  persistent_ ? persistent_read : GL_MAP_READ_BIT));
-  }
-  if (slot.mapping == nullptr) {
-    free_.push_back(index);
-    return client_.on_lost(index, Loss::map_failed, false);
-  }
+  if (slot.mapping == nullptr) map(guard, slot);
+  if (slot.mapping != nullptr) return lend(index);
+  free_.push_back(index);
+  client_.on_lost(index, Loss::map_failed, false);
+}
+
+void ReadbackRing::lend(int index) {
   lent_.push(int{index});
-  client_.on_ready(index, slot.mapping, lender_.lend(index), !persistent_);
+  client_.on_ready(index, slots_[index].mapping, lender_.lend(index), !persistent_);
 }
 
 void ReadbackRing::take_back(StateGuard& guard, int index) {
@@ -135,6 +184,7 @@ void ReadbackRing::drain(StateGuard& guard) {
 
 void ReadbackRing::abandon() {
   lender_.revoke();
+  spare_.reset();
   while (!lent_.empty()) {
     const int index = lent_.pop();
     if (!persistent_) client_.on_lost(index, Loss::abandoned, true);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "capture/core/bounded_queue.hpp"
 #include "capture/core/frame_lease.hpp"
-#include "capture/gl/state_guard.hpp"
+#include "capture/gl/completion_markers.hpp"
 
 namespace reel {
 
@@ -45,16 +47,43 @@ class ReadbackRing {
   };
 
   /// Slots get their buffers when first needed, so the ring grows only as far as it must.
-  ReadbackRing(GlContext& context, int max_slots, Client& client);
+  /// With `markers`, which the context must have, `collect_without_gl` works.
+  ReadbackRing(GlContext& context, int max_slots, Client& client, bool markers = false);
 
   /// Waits for the leases. Call `drain` or `abandon` first, or the client hears no more.
   ~ReadbackRing();
 
+  /// Gives the first `count` slots buffers of this size now, so that no readback waits for that.
+  void reserve(StateGuard& guard, int count, std::ptrdiff_t bytes);
+
   /// Hands on what the GPU has finished and takes back what the workers have. Never waits.
   void collect(StateGuard& guard);
 
+  /// Whether `poll` can do all of that, since no buffer has to be mapped or unmapped.
+  bool can_poll() const;
+
+  /// The same with no GL call but the polls of fences, which a threaded driver can answer at once.
+  void poll();
+
+  /// The same with no GL call at all, and so from any thread. GL does not say in which order a
+  /// GPU's writes reach the CPU, so a slot is handed on one call after its marker was first seen.
+  void collect_without_gl();
+
   /// Starts a readback and returns its slot. There must be room.
   int submit(StateGuard& guard, const Readback& readback);
+
+  /// The same for any GL commands that fill a buffer: `fill` gets the buffer's name.
+  template <class Fill>
+  int submit(StateGuard& guard, std::ptrdiff_t bytes, Fill&& fill) {
+    fill(begin_submit(guard, bytes));
+    return end_submit(guard);
+  }
+
+  /// Sets the readback just submitted aside. It is handed on only after `release_spare`, and the
+  /// next one overwrites it.
+  void hold_as_spare() { spare_ = pending_.pop_back(); }
+  void release_spare() { pending_.push(*std::exchange(spare_, std::nullopt)); }
+  std::optional<int> spare() const { return spare_; }
 
   /// Waits until one slot has moved on, and collects. The ring must not be idle.
   void wait(StateGuard& guard);
@@ -65,7 +94,7 @@ class ReadbackRing {
   /// Gives up all that is in flight, with no GL call and no further read of a mapping.
   void abandon();
 
-  bool has_room() const { return !free_.empty(); }
+  bool has_room() const { return !free_.empty() || spare_; }
   bool idle() const { return pending_.empty() && lent_.empty(); }
   std::size_t pending() const { return pending_.size(); }
   std::size_t lent() const { return lent_.size(); }
@@ -81,11 +110,19 @@ class ReadbackRing {
     GlObject buffer;
     std::ptrdiff_t capacity = 0;
     std::ptrdiff_t used = 0;
-    GLsync fence = nullptr;
+    GLsync fence = nullptr;  // Stays until the next use, since a poll must delete nothing.
     std::uint8_t* mapping = nullptr;
+    std::uint64_t uses = 0;
+    CompletionMarkers::Marker marker = 0;  // It lies at `capacity`.
+    bool marker_was_seen = false;
   };
 
-  void reserve(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes);
+  GLuint begin_submit(StateGuard& guard, std::ptrdiff_t bytes);
+  int end_submit(StateGuard& guard);
+  void allocate(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes);
+  void map(StateGuard& guard, Slot& slot);
+  void lend(int index);
+  std::ptrdiff_t marker_bytes() const { return markers_ ? sizeof(CompletionMarkers::Marker) : 0; }
   bool oldest_has_signalled(Time timeout);
   void hand_on(StateGuard& guard, int index);
   void take_back(StateGuard& guard, int index);
@@ -93,10 +130,12 @@ class ReadbackRing {
   GlContext& context_;
   Client& client_;
   bool persistent_;
+  std::optional<CompletionMarkers> markers_;
   std::vector<Slot> slots_;
   std::vector<int> free_;  // A stack: the slot used last is the likeliest to be in cache.
   FixedQueue<int> pending_;
   FixedQueue<int> lent_;
+  std::optional<int> spare_;
   std::ptrdiff_t buffer_bytes_ = 0;
   Lender lender_;
 };

@@ -50,11 +50,16 @@ void Texture::define(StateGuard& guard, GLenum internal_format, Size size, const
   }
   // A new one, so that old storage cannot pass for the new if the driver has no memory for that.
   object_ = GlObject(guard.context(), GlKind::texture);
-  guard.bind_texture(0, name());
-  guard.prepare_to_upload();
+  guard.bind_texture(spare_unit, name());
   const GladGLContext& gl = guard.gl();
-  gl.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internal_format), size.width, size.height, 0,
-                format->format, format->type, pixels);
+  // ES takes only immutable storage as an image.
+  if (guard.context().features().es && pixels == nullptr) {
+    gl.TexStorage2D(GL_TEXTURE_2D, 1, internal_format, size.width, size.height);
+  } else {
+    guard.prepare_to_upload();
+    gl.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internal_format), size.width, size.height, 0,
+                  format->format, format->type, pixels);
+  }
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   if (gl.GetTexLevelParameteriv == nullptr) return;  // ES 3.0 does not tell.
@@ -66,12 +71,16 @@ void Texture::define(StateGuard& guard, GLenum internal_format, Size size, const
 }
 
 void RenderTarget::bind(StateGuard& guard, GLenum internal_format, Size size) {
+  if (internal_format != format_ || size != size_) return upload(guard, internal_format, size, {});
+  guard.bind_draw_framebuffer(framebuffer_.name());
+}
+
+void RenderTarget::upload(StateGuard& guard, GLenum internal_format, Size size,
+                          const void* pixels) {
   if (!framebuffer_) framebuffer_ = GlObject(guard.context(), GlKind::framebuffer);
   guard.bind_draw_framebuffer(framebuffer_.name());
-  if (internal_format == format_ && size == size_) return;
-
   format_ = GL_NONE;
-  texture_.define(guard, internal_format, size);
+  texture_.define(guard, internal_format, size, pixels);
   guard.gl().FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                                   texture(), 0);
   if (guard.gl().CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -99,6 +108,16 @@ Surface RenderTarget::copy(StateGuard& guard, const Surface& from, GLenum intern
   copied.size = from.size;
   if (internal_format == from.internal_format) copied.component_type = from.component_type;
   return copied;
+}
+
+void RenderTarget::copy_top_down(StateGuard& guard, const Surface& from, RowOrder rows) {
+  const auto [width, height] = from.size;
+  const int top = rows == RowOrder::bottom_up ? height : 0;
+  bind(guard, GL_RGBA8, from.size);
+  from.bind_for_reading(guard);
+  guard.prepare_to_blit(false);
+  guard.gl().BlitFramebuffer(from.x, from.y, from.x + width, from.y + height, 0, top, width,
+                             height - top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 Surface RenderTarget::surface() const {

@@ -14,13 +14,10 @@ Surface ScreenView::resolved(StateGuard& guard, const Surface& surface) {
   return surface.multisampled ? resolved_.copy(guard, surface, surface.internal_format) : surface;
 }
 
-bool prefers_bgra(const GlContext& context) {
+bool prefers_bgra(const GlContext& context, GLuint read_framebuffer) {
   const GladGLContext& gl = context.gl();
   // Desktop windows are BGRA, though Mesa says RGBA of one that is sRGB-capable or has no alpha.
-  if (!context.features().es &&
-      (gl.BindFramebuffer == nullptr || context.integer(GL_READ_FRAMEBUFFER_BINDING) == 0)) {
-    return true;
-  }
+  if (!context.features().es && read_framebuffer == 0) return true;
   const bool can_ask =
       context.features().es ? gl.EXT_read_format_bgra : gl.VERSION_4_1 || gl.ARB_ES2_compatibility;
   if (!can_ask || context.integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT) != GL_BGRA) return false;

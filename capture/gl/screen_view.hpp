@@ -21,6 +21,6 @@ class ScreenView {
 };
 
 /// Whether the driver keeps the bound read buffer as BGRA, so that reading it so is a plain copy.
-bool prefers_bgra(const GlContext& context);
+bool prefers_bgra(const GlContext& context, GLuint read_framebuffer = 0);
 
 }  // namespace reel

@@ -1,37 +1,11 @@
 #include "capture/gl/source_reader.hpp"
 
 #include "capture/core/errors.hpp"
+#include "capture/gl/host_activity.hpp"
+#include "capture/gl/plain_readback.hpp"
 
 namespace reel {
 namespace {
-
-SourceReader::Submitted submit_rows(StateGuard& guard, ReadbackRing& ring, const Readback& readback,
-                                    PixelLayout layout, RowOrder rows) {
-  const bool flipped = rows == RowOrder::bottom_up;
-  return {ring.submit(guard, readback),
-          {.layout = layout,
-           .size = readback.size,
-           .offsets = {flipped ? readback.bytes() - readback.stride() : 0},
-           .stride = flipped ? -readback.stride() : readback.stride()},
-          readback.bytes()};
-}
-
-SourceReader::Submitted read_packed(StateGuard& guard, ReadbackRing& ring, const Surface& surface,
-                                    RowOrder rows) {
-  surface.bind_for_reading(guard);
-  const bool bgra = prefers_bgra(guard.context());
-  return submit_rows(guard, ring,
-                     {surface.x, surface.y, surface.size, bgra ? GLenum{GL_BGRA} : GL_RGBA},
-                     bgra ? layouts::bgra : layouts::rgba, rows);
-}
-
-SourceReader::Submitted read_floats(StateGuard& guard, ReadbackRing& ring, const Surface& surface,
-                                    RowOrder rows) {
-  surface.bind_for_reading(guard);
-  guard.prepare_to_read_exactly();
-  return submit_rows(guard, ring, {surface.x, surface.y, surface.size, GL_RGBA, GL_FLOAT, 16},
-                     layouts::light, rows);
-}
 
 bool has_more_than_bytes(const Surface& surface) {
   const GLenum format = surface.internal_format;
@@ -39,14 +13,35 @@ bool has_more_than_bytes(const Surface& surface) {
          format == GL_RG16 || format == GL_R16;
 }
 
-void require_unseen_draws(const StateGuard& guard) {
-  if (may_draw_unseen(guard.context())) return;
-  refuse(
-      "motion blur, supersampling and overlays have to draw, which would disturb an active query, "
-      "transform feedback or a deleted program that is still in use; end it before the capture");
+}  // namespace
+
+SourceReader::SourceReader(const GpuWork& work, const Exposure& exposure, bool may_wait)
+    : work_(work),
+      exposure_(exposure),
+      may_wait_(may_wait),
+      shaders_(
+          {work.convert ? work.convert->layout : PixelLayout{}, work.colour, exposure.options()}) {}
+
+void SourceReader::prepare(GlContext& context, Size frame, Size canvas) {
+  approval_.compile(context, {work_, context.features(), exposure_, {frame}, canvas});
 }
 
-}  // namespace
+// What a window's buffer is like never changes, and to ask takes a dozen queries.
+Surface SourceReader::inspect(StateGuard& guard, const Source& source) {
+  const bool is_window = source.framebuffer == 0 && source.attachment == 0;
+  const auto window = is_window ? guard.context().handle().drawable() : std::nullopt;
+  if (!window) return inspect_colour(guard, source);
+  if (window == inspected_window_) {
+    check_rectangle(guard, source, window_.buffer);
+  } else {
+    window_ = inspect_colour(guard, source);
+    inspected_window_ = window;
+  }
+  window_.x = source.x;
+  window_.y = source.y;
+  window_.size = {source.width, source.height};
+  return window_;
+}
 
 template <class Work>
 auto SourceReader::with_surface(StateGuard& guard, const Source& source, Work&& work) {
@@ -57,7 +52,7 @@ auto SourceReader::with_surface(StateGuard& guard, const Source& source, Work&& 
     attachment.emplace(guard, texture_framebuffer_, source.texture);
     attached.framebuffer = texture_framebuffer_.name();
   }
-  const Surface surface = inspect_colour(guard, attached);
+  const Surface surface = inspect(guard, attached);
   if (surface.is_integer() || surface.component_type == GL_SIGNED_NORMALIZED) {
     refuse("the source holds integers or signed values, not colours");
   }
@@ -74,110 +69,90 @@ auto SourceReader::with_surface(StateGuard& guard, const Source& source, Work&& 
 SourceReader::Submitted SourceReader::read(StateGuard& guard, ReadbackRing& ring,
                                            const Source& source, Size canvas,
                                            const SubFrame& sub_frame) {
+  return with_surface(guard, source, [&](const Surface& surface) -> Submitted {
+    const std::optional<ShaderRoute> route = usable_route(guard, kind_of(surface, source), canvas);
+    if (!route) return {read_as_it_is(guard, ring, surface, source), exposure_.develops()};
+    copy_to_texture(guard, surface, source);
+    return {runner_.read(guard, *route, input_, copied_, sub_frame, canvas, ring)};
+  });
+}
+
+bool SourceReader::expose(StateGuard& guard, const Source& source, Size canvas,
+                          const SubFrame& sub_frame) {
   return with_surface(guard, source, [&](const Surface& surface) {
-    return read_surface(guard, ring, surface, source, canvas, sub_frame);
+    const std::optional<ShaderRoute> route = usable_route(guard, kind_of(surface, source), canvas);
+    if (!route) return false;
+    copy_to_texture(guard, surface, source);
+    runner_.expose(guard, *route, input_, sub_frame);
+    return true;
   });
 }
 
-std::optional<SourceReader::Submitted> SourceReader::read_if_plain(StateGuard& guard,
-                                                                   ReadbackRing& ring,
-                                                                   const Source& source) {
-  return with_surface(guard, source, [&](const Surface& surface) -> std::optional<Submitted> {
-    if (source.linear || has_more_than_bytes(surface)) return std::nullopt;
-    return read_packed(guard, ring, screen_.as_shown(guard, surface, false), source.rows);
-  });
+bool SourceReader::can_sum(const GlFeatures& features) const {
+  return !approval_.has_given_up() &&
+         (features.float_targets || exposure_.options().sub_frames == 1);
 }
 
-void SourceReader::expose(StateGuard& guard, const Source& source, const SubFrame& sub_frame) {
-  require_unseen_draws(guard);
-  with_surface(guard, source,
-               [&](const Surface& surface) { copy_to_texture(guard, surface, source); });
-  darkroom_.expose(guard, input_, sub_frame);
+// The CPU uses the pixels before a failed unmap could be known, so only if it must.
+bool SourceReader::sums_on_cpu(const GlFeatures& features) const {
+  return !can_sum(features) || (!work_.sum && features.persistent_mapping);
+}
+
+std::optional<SubmittedPicture> SourceReader::read_to_sum(StateGuard& guard, ReadbackRing& ring,
+                                                          const Source& source) {
+  return with_surface(guard, source, [&](const Surface& surface) {
+    const bool is_plain = !source.linear && !has_more_than_bytes(surface);
+    return is_plain || !can_sum(guard.context().features())
+               ? std::optional(read_as_it_is(guard, ring, surface, source))
+               : std::nullopt;
+  });
 }
 
 SourceReader::Submitted SourceReader::read_sub_frames(StateGuard& guard, ReadbackRing& ring,
                                                       Size canvas) {
-  require_unseen_draws(guard);
-  return read_developed(guard, ring, canvas, tally().nothing_more());
+  const std::optional<ShaderRoute> route = usable_route(guard, input_kind_, canvas);
+  if (route) {
+    return {runner_.read(guard, *route, input_, copied_, tally().nothing_more(), canvas, ring)};
+  }
+  const Surface shown = screen_.as_shown(guard, copied_, input_.linear);
+  return {read_bytes(guard, ring, shown, input_.rows), true};
 }
 
-SourceReader::Submitted SourceReader::read_surface(StateGuard& guard, ReadbackRing& ring,
-                                                   const Surface& surface, const Source& source,
-                                                   Size canvas, const SubFrame& sub_frame) {
-  if (exposure_.develops()) {
-    require_unseen_draws(guard);
-    copy_to_texture(guard, surface, source);
-    return read_developed(guard, ring, canvas, sub_frame);
+std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const CaptureKind& kind,
+                                                      Size canvas) {
+  const GlFeatures& features = guard.context().features();
+  const ShaderRoute route(work_, features, exposure_, kind, canvas);
+  if (route.is_empty() || !can_sum(features)) return std::nullopt;
+  if (may_run_shader(guard, route.is_compute())) {
+    return approval_.approves(guard, route, may_wait_) ? std::optional(route) : std::nullopt;
   }
-  const bool converting = converts(guard, canvas);
-  const bool keeps_depth = work_.deep && has_more_than_bytes(surface);
-  const bool is_light = keeps_depth && source.linear && surface.component_type == GL_FLOAT;
-  const bool scales = surface.size != canvas && work_.scale;
-  const bool draws = converting || (!is_light && (scales || keeps_depth));
-  if (!draws || !may_draw_unseen(guard.context())) {
-    if (is_light) return read_floats(guard, ring, screen_.resolved(guard, surface), source.rows);
-    return read_packed(guard, ring, screen_.as_shown(guard, surface, source.linear), source.rows);
-  }
-  copy_to_texture(guard, surface, source);
-  const bool needs_curve = converting ? work_.colour.transfer != Transfer::srgb : keeps_depth;
-  if (needs_curve && guard.context().features().float_targets) {
-    return read_developed(guard, ring, canvas, sub_frame);
-  }
-  if (converting || scales) return read_drawn(guard, ring, input_, canvas);
-  return read_packed(guard, ring, screen_.as_shown(guard, surface, source.linear), source.rows);
+  if (!route.summing()) return std::nullopt;
+  refuse(
+      "motion blur has to run a shader, which would disturb an active query, transform feedback, "
+      "or a program that is deleted or has subroutines; end it before the capture");
 }
 
-SourceReader::Submitted SourceReader::read_developed(StateGuard& guard, ReadbackRing& ring,
-                                                     Size canvas, const SubFrame& sub_frame) {
-  const bool converting = converts(guard, canvas);
-  const Exposure::Options& options = exposure_.options();
-  const bool is_plain = options.sub_frames == 1 && options.supersample == 1 && !input_.linear &&
-                        !has_more_than_bytes(copied_) && copied_.x == 0 && copied_.y == 0 &&
-                        (!converting || work_.colour.transfer == Transfer::srgb);
-  const bool deep = work_.deep && !is_plain && guard.context().features().float_targets;
-  const Transfer deep_transfer = converting ? work_.colour.transfer : Transfer::linear;
-  const ShaderInput frame = is_plain ? darkroom_.lay_overlay(guard, input_, copied_)
-                                     : darkroom_.develop(guard, input_, sub_frame,
-                                                         {deep ? deep_transfer : Transfer::srgb,
-                                                          deep, work_.colour.white_nits});
-
-  const Surface print = darkroom_.target().surface();
-  if (deep && !converting) return read_floats(guard, ring, print, frame.rows);
-  if (converting || (frame.size != canvas && work_.scale)) {
-    return read_drawn(guard, ring, frame, canvas);
-  }
-  return read_packed(guard, ring, print, frame.rows);
+CaptureKind SourceReader::kind_of(const Surface& surface, const Source& source) const {
+  // Fetching from an sRGB texture decodes it, which the shader has to undo.
+  return {.size = exposure_.frame_size(surface.size),
+          .linear = source.linear || surface.is_srgb(),
+          .deep = has_more_than_bytes(surface),
+          .is_float_light = source.linear && surface.component_type == GL_FLOAT};
 }
 
-// For a frame that the GPU is to scale, convert, or both.
-SourceReader::Submitted SourceReader::read_drawn(StateGuard& guard, ReadbackRing& ring,
-                                                 ShaderInput input, Size canvas) {
-  const bool converting = converts(guard, canvas);
-  if (input.size != canvas && work_.scale) {
-    input = scaler_.scale(guard, input, canvas, converting && work_.convert_to->depth > 8);
+SubmittedPicture SourceReader::read_as_it_is(StateGuard& guard, ReadbackRing& ring,
+                                             const Surface& surface, const Source& source) {
+  if (work_.deep && kind_of(surface, source).is_float_light) {
+    return read_floats(guard, ring, screen_.resolved(guard, surface), source.rows);
   }
-  if (!converting) return read_packed(guard, ring, scaler_.target().surface(), RowOrder::top_down);
-
-  const PlaneMap planes = converter_.convert(guard, input, *work_.convert_to, work_.colour);
-  const Surface sheet = converter_.target().surface();
-  sheet.bind_for_reading(guard);
-  const Readback readback{.size = sheet.size};
-  return {ring.submit(guard, readback), planes, readback.bytes()};
-}
-
-bool SourceReader::converts(const StateGuard& guard, Size canvas) const {
-  const Colour& colour = work_.colour;
-  return work_.convert_to && GpuConverter::can_write(guard.context(), *work_.convert_to, canvas) &&
-         colour.from_premultiplied == colour.premultiplied &&
-         (colour.transfer == Transfer::srgb || guard.context().features().float_targets);
+  return read_bytes(guard, ring, screen_.as_shown(guard, surface, source.linear), source.rows);
 }
 
 void SourceReader::copy_to_texture(StateGuard& guard, const Surface& surface,
                                    const Source& source) {
   copied_ = copy_.copy(guard, surface, surface.internal_format);
-  // Fetching from an sRGB texture decodes it, which the shader has to undo.
-  const bool linear = source.linear || surface.is_srgb();
-  input_ = {copy_.texture(), copied_.x, copied_.y, copied_.size, source.rows, linear};
+  input_kind_ = kind_of(surface, source);
+  input_ = {copy_.texture(), copied_.x, copied_.y, copied_.size, source.rows, input_kind_.linear};
 }
 
 }  // namespace reel

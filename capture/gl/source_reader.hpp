@@ -2,75 +2,73 @@
 
 #include <optional>
 
-#include "capture/gl/gpu_converter.hpp"
-#include "capture/gl/gpu_darkroom.hpp"
-#include "capture/gl/gpu_scaler.hpp"
-#include "capture/gl/readback_ring.hpp"
+#include "capture/gl/route_approval.hpp"
 #include "capture/gl/screen_view.hpp"
 
 namespace reel {
 
-/// What the GPU is to do for a video before the readback. What it does not do, the CPU does.
-struct GpuWork {
-  bool scale = false;
-  std::optional<PixelLayout> convert_to{};
-  Colour colour{};
-  bool deep = false;  // The video has more than 8 bits, so a frame that has too is read as floats.
-  bool sum = true;    // Sub-frames and supersamples. If not, it still sums what is not plain bytes.
-};
-
 /// Takes any source through the passes that it needs, up to a readback of what the screen shows.
+/// Until their shaders are ready, and whenever they cannot run, it leaves that work to the CPU.
 class SourceReader {
  public:
-  struct Submitted {
-    int slot;
-    PlaneMap planes;
-    std::ptrdiff_t bytes;
+  struct Submitted : SubmittedPicture {
+    bool needs_blending = false;  // The supersampling and the overlay are left to the CPU.
   };
 
-  SourceReader(const GpuWork& work, const Exposure& exposure)
-      : work_(work), exposure_(exposure), darkroom_(exposure) {}
+  /// With `may_wait` it waits for its shaders, so that all the frames go the same way.
+  SourceReader(const GpuWork& work, const Exposure& exposure, bool may_wait);
+
+  /// Starts compiling for frames that are like this. The context must be current.
+  void prepare(GlContext& context, Size frame, Size canvas);
 
   /// Reads the frame that `source` closes.
   /// Throws an ErrorCode::invalid_argument, before it submits anything, if the source is bad.
   Submitted read(StateGuard& guard, ReadbackRing& ring, const Source& source, Size canvas,
                  const SubFrame& sub_frame);
 
-  /// Reads one capture as it is, unless it holds light or more than a byte for each channel.
-  std::optional<Submitted> read_if_plain(StateGuard& guard, ReadbackRing& ring,
-                                         const Source& source);
-
   /// Adds a sub-frame that does not close its frame. It stays on the GPU.
-  void expose(StateGuard& guard, const Source& source, const SubFrame& sub_frame);
+  /// False if the GPU cannot sum, which `sums_on_cpu` then says.
+  bool expose(StateGuard& guard, const Source& source, Size canvas, const SubFrame& sub_frame);
+
+  /// Whether at least some captures are to be summed on the CPU.
+  bool sums_on_cpu(const GlFeatures& features) const;
+
+  /// Reads one capture as it is, unless the GPU is to sum it after all.
+  std::optional<SubmittedPicture> read_to_sum(StateGuard& guard, ReadbackRing& ring,
+                                              const Source& source);
 
   /// Reads the open frame as it is.
   Submitted read_sub_frames(StateGuard& guard, ReadbackRing& ring, Size canvas);
-  void discard_sub_frames() { darkroom_.discard(); }
-  const Tally& tally() const { return darkroom_.tally(); }
+  void discard_sub_frames() { runner_.discard_sub_frames(); }
+  const Tally& tally() const { return runner_.tally(); }
 
  private:
   template <class Work>
   auto with_surface(StateGuard& guard, const Source& source, Work&& work);
-  Submitted read_surface(StateGuard& guard, ReadbackRing& ring, const Surface& surface,
-                         const Source& source, Size canvas, const SubFrame& sub_frame);
-  Submitted read_developed(StateGuard& guard, ReadbackRing& ring, Size canvas,
-                           const SubFrame& sub_frame);
-  Submitted read_drawn(StateGuard& guard, ReadbackRing& ring, ShaderInput input, Size canvas);
-  bool converts(const StateGuard& guard, Size canvas) const;
+  Surface inspect(StateGuard& guard, const Source& source);
+  bool can_sum(const GlFeatures& features) const;
+  std::optional<ShaderRoute> usable_route(StateGuard& guard, const CaptureKind& kind, Size canvas);
+  CaptureKind kind_of(const Surface& surface, const Source& source) const;
+  SubmittedPicture read_as_it_is(StateGuard& guard, ReadbackRing& ring, const Surface& surface,
+                                 const Source& source);
   void copy_to_texture(StateGuard& guard, const Surface& surface, const Source& source);
 
   GpuWork work_;
   const Exposure& exposure_;
+  bool may_wait_;
   GlObject texture_framebuffer_;
   GlObject scratch_framebuffer_;
   std::tuple<GLuint, GLuint, GLenum, Rect> checked_rectangle_;
+  std::optional<CurrentContext::Drawable> inspected_window_;
+  Surface window_;
   RenderTarget copy_;
   Surface copied_;     // Where in `copy_` the latest capture is.
   ShaderInput input_;  // The same, for a shader.
+  CaptureKind input_kind_;
   ScreenView screen_;
-  GpuDarkroom darkroom_;
-  GpuScaler scaler_;
-  GpuConverter converter_;
+  ShaderSet shaders_;
+  RouteApproval approval_{shaders_, work_};
+  RouteRunner runner_{shaders_, exposure_};
 };
 
 }  // namespace reel

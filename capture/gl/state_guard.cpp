@@ -4,10 +4,25 @@
 #include <span>
 
 namespace reel {
+namespace {
 
-StateGuard::StateGuard(GlContext& context) : context_(context) {
-  if (context.features().debug_output) disable(GL_DEBUG_OUTPUT);
+bool has_colour_matrix(const GladGLContext& gl) {
+  constexpr std::array<GLfloat, 16> identity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+  std::array<GLfloat, 16> matrix = identity;
+  gl.GetFloatv(GL_COLOR_MATRIX, matrix.data());
+  return matrix != identity;
 }
+
+void set_colour_matrix_aside(const GlContext& context, bool aside) {
+  const GladGLContext& gl = context.gl();
+  const GLint mode = context.integer(GL_MATRIX_MODE);
+  gl.MatrixMode(GL_COLOR);
+  aside ? gl.PushMatrix() : gl.PopMatrix();
+  if (aside) gl.LoadIdentity();
+  gl.MatrixMode(mode);
+}
+
+}  // namespace
 
 StateGuard::~StateGuard() {
   // In reverse: state that lives in a bound object was saved after the binding.
@@ -18,6 +33,15 @@ void StateGuard::set_viewport(int x, int y, Size size) {
   set(Kind::viewport, 0, {1.0 * x, 1.0 * y, 1.0 * size.width, 1.0 * size.height});
 }
 
+void StateGuard::bind_storage_buffer(int index, GLuint name, std::ptrdiff_t bytes) {
+  set(Kind::storage_target, 0, one(name));
+  set(Kind::storage_buffer, index, {1.0 * name, 0, static_cast<double>(bytes)});
+}
+
+void StateGuard::bind_image(GLuint texture, GLenum format) {
+  set(Kind::image, 0, {1.0 * texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, 1.0 * format});
+}
+
 void StateGuard::read_from(GLuint framebuffer, GLenum buffer) {
   bind_read_framebuffer(framebuffer);
   set(Kind::read_buffer, framebuffer, one(buffer));
@@ -26,7 +50,7 @@ void StateGuard::read_from(GLuint framebuffer, GLenum buffer) {
 void StateGuard::bind_texture(int unit, GLuint name) {
   set(Kind::active_texture, 0, one(GL_TEXTURE0 + unit));
   set(Kind::texture, unit, one(name));
-  set(Kind::sampler, unit, one(0));
+  if (gl().BindSampler != nullptr) set(Kind::sampler, unit, one(0));
 }
 
 void StateGuard::prepare_to_read(GLenum type) {
@@ -71,6 +95,20 @@ void StateGuard::switch_off_pixel_transfer() {
        {GL_RED_BIAS, GL_GREEN_BIAS, GL_BLUE_BIAS, GL_ALPHA_BIAS, GL_MAP_COLOR}) {
     set(Kind::pixel_transfer, name, {});
   }
+  if (context_.features().imaging) switch_off_imaging();
+}
+
+void StateGuard::switch_off_imaging() {
+  for (const GLenum stage :
+       {GL_COLOR_TABLE, GL_CONVOLUTION_2D, GL_SEPARABLE_2D, GL_POST_CONVOLUTION_COLOR_TABLE,
+        GL_POST_COLOR_MATRIX_COLOR_TABLE, GL_HISTOGRAM, GL_MINMAX}) {
+    disable(stage);
+  }
+  set(Kind::colour_matrix, 0, {});
+  for (const GLenum red_scale : {GL_POST_CONVOLUTION_RED_SCALE, GL_POST_COLOR_MATRIX_RED_SCALE}) {
+    // Four scales, and then four biases.
+    for (int i = 0; i < 8; ++i) set(Kind::pixel_transfer, red_scale + i, one(i < 4));
+  }
 }
 
 void StateGuard::prepare_to_blit(bool encode_srgb) {
@@ -89,27 +127,32 @@ void StateGuard::prepare_to_draw() {
   disable(GL_CULL_FACE);
   disable(GL_DITHER);
   for (int i = 0; i < features.clip_distances; ++i) disable(GL_CLIP_DISTANCE0 + i);
+  if (gl().PolygonMode != nullptr) set(Kind::polygon_mode, 0, {GL_FILL, GL_FILL});
+  // Some drivers restart at a vertex's number even in glDrawArrays, as OpenGL did before 4.5.
+  if (features.primitive_restart) disable(GL_PRIMITIVE_RESTART);
   if (!features.es) {
     disable(GL_COLOR_LOGIC_OP);
     disable(GL_POLYGON_SMOOTH);
-    set(Kind::polygon_mode, 0, {GL_FILL, GL_FILL});
   }
   if (features.compatibility) {
     disable(GL_ALPHA_TEST);
     disable(GL_POLYGON_STIPPLE);
+    set(Kind::colour_clamp, GL_CLAMP_FRAGMENT_COLOR, one(GL_FIXED_ONLY));
+    if (gl().NV_primitive_restart) set(Kind::client_capability, GL_PRIMITIVE_RESTART_NV, {});
   }
 }
 
-void StateGuard::set(Kind kind, GLuint key, const Value& value) {
+StateGuard::Saved& StateGuard::save(Kind kind, GLuint key) {
   const std::span saved(saved_.data(), saved_count_);
   const auto found = std::ranges::find_if(
       saved, [&](const Saved& entry) { return entry.kind == kind && entry.key == key; });
-  Saved& entry = saved_.at(found - saved.begin());
-  if (found == saved.end()) {
-    const Value original = query(kind, key);
-    entry = {kind, key, original, original};
-    ++saved_count_;
-  }
+  if (found != saved.end()) return *found;
+  const Value original = query(kind, key);
+  return saved_.at(saved_count_++) = {kind, key, original, original};
+}
+
+void StateGuard::set(Kind kind, GLuint key, const Value& value) {
+  Saved& entry = save(kind, key);
   // Deleting an object unbinds it, and its name may be given out again, so a binding is not
   // skipped.
   const bool may_be_stale = entry.current != entry.original && kind >= Kind::read_framebuffer;
@@ -128,11 +171,22 @@ StateGuard::Value StateGuard::query(Kind kind, GLuint key) const {
   const auto name_in = [&](GLenum binding) {
     return one(static_cast<GLuint>(context_.integer(binding)));
   };
+  // The first is an object's name. With none bound, the rest has no effect.
+  const auto indexed = [&](std::initializer_list<GLenum> names) {
+    Value value{};
+    for (std::size_t i = 0; i < names.size() && (i == 0 || value[0] != 0); ++i) {
+      GLint64 part = 0;
+      gl().GetInteger64i_v(names.begin()[i], key, &part);
+      value[i] = static_cast<double>(part);
+    }
+    return value;
+  };
   std::array<GLfloat, 4> floats{};
   std::array<GLint, 2> modes{};
   std::array<GLboolean, 4> mask{};
   switch (kind) {
-    case Kind::capability: return one(gl().IsEnabled(key));
+    case Kind::capability:
+    case Kind::client_capability: return one(gl().IsEnabled(key));
     case Kind::first_capability: return one(gl().IsEnabledi(key, 0));
     case Kind::colour_clamp:
     case Kind::pixel_store: return one(context_.integer(key));
@@ -141,6 +195,15 @@ StateGuard::Value StateGuard::query(Kind kind, GLuint key) const {
     case Kind::read_buffer: return name_in(GL_READ_BUFFER);
     case Kind::pack_buffer: return name_in(GL_PIXEL_PACK_BUFFER_BINDING);
     case Kind::unpack_buffer: return name_in(GL_PIXEL_UNPACK_BUFFER_BINDING);
+    case Kind::copy_source: return name_in(GL_COPY_READ_BUFFER_BINDING);
+    case Kind::storage_target: return name_in(GL_SHADER_STORAGE_BUFFER_BINDING);
+    case Kind::storage_buffer:
+      return indexed({GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+                      GL_SHADER_STORAGE_BUFFER_SIZE});
+    case Kind::image:
+      return indexed({GL_IMAGE_BINDING_NAME, GL_IMAGE_BINDING_LEVEL, GL_IMAGE_BINDING_LAYERED,
+                      GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT});
+    case Kind::colour_matrix: return one(has_colour_matrix(gl()));
     case Kind::renderbuffer: return name_in(GL_RENDERBUFFER_BINDING);
     case Kind::active_texture: return name_in(GL_ACTIVE_TEXTURE);
     case Kind::texture: return name_in(GL_TEXTURE_BINDING_2D);
@@ -168,6 +231,9 @@ void StateGuard::apply(Kind kind, GLuint key, const Value& value) const {
   switch (kind) {
     case Kind::capability: return on ? gl().Enable(key) : gl().Disable(key);
     case Kind::first_capability: return on ? gl().Enablei(key, 0) : gl().Disablei(key, 0);
+    case Kind::client_capability:
+      return on ? gl().EnableClientState(key) : gl().DisableClientState(key);
+    case Kind::colour_matrix: return set_colour_matrix_aside(context_, !on);
     case Kind::pixel_store: return gl().PixelStorei(key, whole(0));
     case Kind::pixel_transfer: return gl().PixelTransferf(key, real(0));
     case Kind::colour_clamp: return gl().ClampColor(key, whole(0));
@@ -176,6 +242,20 @@ void StateGuard::apply(Kind kind, GLuint key, const Value& value) const {
     case Kind::read_buffer: return gl().ReadBuffer(whole(0));
     case Kind::pack_buffer: return gl().BindBuffer(GL_PIXEL_PACK_BUFFER, whole(0));
     case Kind::unpack_buffer: return gl().BindBuffer(GL_PIXEL_UNPACK_BUFFER, whole(0));
+    case Kind::copy_source: return gl().BindBuffer(GL_COPY_READ_BUFFER, whole(0));
+    case Kind::storage_target: return gl().BindBuffer(GL_SHADER_STORAGE_BUFFER, whole(0));
+    case Kind::storage_buffer:
+      if (value[2] == 0) return gl().BindBufferBase(GL_SHADER_STORAGE_BUFFER, key, whole(0));
+      return gl().BindBufferRange(GL_SHADER_STORAGE_BUFFER, key, whole(0),
+                                  static_cast<GLintptr>(value[1]),
+                                  static_cast<GLsizeiptr>(value[2]));
+    case Kind::image:
+      if (on) {
+        return gl().BindImageTexture(key, whole(0), whole(1), whole(2), whole(3), whole(4),
+                                     whole(5));
+      }
+      return gl().BindImageTexture(key, 0, 0, GL_FALSE, 0, GL_READ_ONLY,
+                                   context_.features().es ? GL_R32UI : GL_R8);
     case Kind::renderbuffer: return gl().BindRenderbuffer(GL_RENDERBUFFER, whole(0));
     case Kind::active_texture: return gl().ActiveTexture(whole(0));
     case Kind::texture: return gl().BindTexture(GL_TEXTURE_2D, whole(0));

@@ -12,8 +12,7 @@ namespace reel {
 /// when the guard dies, so a pass pays only for what it changes. It allocates nothing.
 class StateGuard {
  public:
-  /// Also silences the host's debug output.
-  explicit StateGuard(GlContext& context);
+  explicit StateGuard(GlContext& context) : context_(context) {}
   ~StateGuard();
   StateGuard(const StateGuard&) = delete;
   StateGuard& operator=(const StateGuard&) = delete;
@@ -24,10 +23,15 @@ class StateGuard {
   void bind_read_framebuffer(GLuint name) { set(Kind::read_framebuffer, 0, one(name)); }
   void bind_draw_framebuffer(GLuint name) { set(Kind::draw_framebuffer, 0, one(name)); }
   void bind_pack_buffer(GLuint name) { set(Kind::pack_buffer, 0, one(name)); }
+  void bind_copy_source(GLuint name) { set(Kind::copy_source, 0, one(name)); }
   void bind_renderbuffer(GLuint name) { set(Kind::renderbuffer, 0, one(name)); }
   void bind_vertex_array(GLuint name) { set(Kind::vertex_array, 0, one(name)); }
   void use_program(GLuint name) { set(Kind::program, 0, one(name)); }
   void set_viewport(int x, int y, Size size);
+  void bind_storage_buffer(int index, GLuint name, std::ptrdiff_t bytes);
+  void bind_image(GLuint texture, GLenum format);  // To unit 0, for writing.
+
+  GLuint hosts_program() { return static_cast<GLuint>(save(Kind::program, 0).original[0]); }
 
   /// Binds `framebuffer` for reading, and chooses its colour buffer.
   void read_from(GLuint framebuffer, GLenum buffer);
@@ -49,11 +53,17 @@ class StateGuard {
     pixel_store,
     pixel_transfer,
     colour_clamp,
+    colour_matrix,  // 1 while the host has one that is not the identity.
+    client_capability,
     read_framebuffer,
     draw_framebuffer,
     read_buffer,
     pack_buffer,
     unpack_buffer,
+    copy_source,
+    storage_target,  // The binding with no index, which binding with one changes too.
+    storage_buffer,
+    image,
     renderbuffer,
     active_texture,
     texture,
@@ -64,7 +74,7 @@ class StateGuard {
     colour_mask,
     polygon_mode,
   };
-  using Value = std::array<double, 4>;  // Holds any GL integer or float exactly.
+  using Value = std::array<double, 6>;  // Holds any GL integer or float exactly.
   struct Saved {
     Kind kind;
     GLuint key;  // An enum, a texture unit or a framebuffer, by kind.
@@ -73,15 +83,17 @@ class StateGuard {
   };
 
   static Value one(double value) { return {value}; }
+  Saved& save(Kind kind, GLuint key);
   void set(Kind kind, GLuint key, const Value& value);
   void disable(GLenum capability) { set(Kind::capability, capability, {}); }
   void switch_off_pixel_transfer();
+  void switch_off_imaging();
   Value query(Kind kind, GLuint key) const;
   void apply(Kind kind, GLuint key, const Value& value) const;
   void restore(const Saved& saved);
 
   GlContext& context_;
-  std::array<Saved, 112> saved_;
+  std::array<Saved, 160> saved_;
   std::size_t saved_count_ = 0;
 };
 

@@ -35,22 +35,31 @@ void check_complete(const StateGuard& guard, GLuint framebuffer) {
   }
 }
 
-GLenum window_buffer(const StateGuard& guard) {
-  if (guard.context().features().es) return GL_BACK;
-  return guard.context().integer(GL_DOUBLEBUFFER) != 0 ? GL_BACK_LEFT : GL_FRONT_LEFT;
+// The name under which GL tells about the window's colours. The window must be bound for drawing.
+GLenum window_attachment(const GlContext& context) {
+  if (context.features().es) return GL_BACK;
+  return context.integer(GL_DOUBLEBUFFER) != 0 ? GL_BACK_LEFT : GL_FRONT_LEFT;
 }
 
-// These are the names that a window starts with, so usually nothing has to be changed.
-GLenum read_buffer_of(GLenum attachment) {
+// The name for glReadBuffer. A surface with one buffer calls it the front in GLX and WGL. EGL calls
+// a pbuffer's the back, and drivers differ on whether that holds for desktop GL. A name that the
+// window has now is one that the driver takes.
+GLenum read_buffer_of(const GlContext& context, GLenum attachment) {
   if (attachment == GL_BACK_LEFT) return GL_BACK;
-  return attachment == GL_FRONT_LEFT ? GL_FRONT : attachment;
+  if (attachment != GL_FRONT_LEFT) return attachment;
+  for (const GLenum state : {GL_READ_BUFFER, GL_DRAW_BUFFER}) {
+    const GLint name = context.integer(state);
+    if (name == GL_BACK || name == GL_BACK_LEFT || name == GL_BACK_RIGHT) return GL_BACK;
+    if (name == GL_FRONT || name == GL_FRONT_LEFT || name == GL_FRONT_RIGHT) return GL_FRONT;
+  }
+  return context.handle().is_egl_pbuffer() ? GL_BACK : GL_FRONT;
 }
 
 GLenum colour_attachment(const StateGuard& guard, const Source& source) {
   const bool in_range = source.attachment == 0 ||
                         (source.framebuffer != 0 && source.attachment > 0 &&
                          source.attachment < guard.context().integer(GL_MAX_COLOR_ATTACHMENTS));
-  if (in_range && source.framebuffer == 0) return window_buffer(guard);
+  if (in_range && source.framebuffer == 0) return window_attachment(guard.context());
   const GLenum attachment = GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(source.attachment);
   if (!in_range ||
       attachment_parameter(guard, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE) {
@@ -149,6 +158,15 @@ GLint attachment_parameter(const StateGuard& guard, GLenum attachment, GLenum na
   return value;
 }
 
+GLenum window_read_buffer(StateGuard& guard) {
+  const GlContext& context = guard.context();
+  if (context.gl().BindFramebuffer != nullptr) {
+    guard.bind_read_framebuffer(0);
+    if (!context.features().es) guard.bind_draw_framebuffer(0);
+  }
+  return read_buffer_of(context, window_attachment(context));
+}
+
 void bind_complete_framebuffer(StateGuard& guard, GLuint framebuffer) {
   bind_existing_framebuffer(guard, framebuffer);
   check_complete(guard, framebuffer);
@@ -197,7 +215,7 @@ Surface inspect_colour(StateGuard& guard, const Source& source) {
   const auto component_type = static_cast<GLenum>(
       attachment_parameter(guard, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE));
   const Surface surface{.framebuffer = source.framebuffer,
-                        .buffer = read_buffer_of(attachment),
+                        .buffer = read_buffer_of(guard.context(), attachment),
                         .x = source.x,
                         .y = source.y,
                         .size = {source.width, source.height},

@@ -27,6 +27,10 @@ struct Surface {
 /// Asks GL about one attachment of the bound read framebuffer.
 GLint attachment_parameter(const StateGuard& guard, GLenum attachment, GLenum name);
 
+/// Binds the window, and names the buffer that holds the frame before a swap. For ES 2 it is of no
+/// use, but any other legacy context will do.
+GLenum window_read_buffer(StateGuard& guard);
+
 /// Binds a framebuffer for reading and drawing. Throws if it does not exist or is incomplete.
 void bind_complete_framebuffer(StateGuard& guard, GLuint framebuffer);
 

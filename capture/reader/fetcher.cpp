@@ -3,14 +3,15 @@
 #include <bit>
 
 #include "capture/core/errors.hpp"
+#include "capture/gl/host_activity.hpp"
 
 namespace reel {
 namespace {
 
 // A float's four bytes as a colour, since RGBA8 is all that every ES context can draw and read.
-constexpr std::string_view depth_as_bytes = R"(
+constexpr const char* depth_as_bytes = R"(
 void main() {
-  uint bits = floatBitsToUint(shown(ivec2(gl_FragCoord.xy)).r);
+  uint bits = floatBitsToUint(texelFetch(picture, integers[0].xy + ivec2(gl_FragCoord.xy), 0).r);
   result = vec4((uvec4(bits) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
 })";
 static_assert(std::endian::native == std::endian::little);
@@ -22,8 +23,6 @@ const char* contents_of(const Surface& surface) {
 }
 
 }  // namespace
-
-Fetcher::Fetcher() : depth_pass_(depth_as_bytes) {}
 
 Fetcher::Submitted Fetcher::submit(StateGuard& guard, ReadbackRing& ring, const Fetch& fetch) {
   Fetch framed = fetch;
@@ -93,7 +92,7 @@ Fetcher::Prepared Fetcher::prepare_colour(StateGuard& guard, const Fetch& fetch)
   if (stored == GL_RGB10_A2 && (!context.features().es || surface.framebuffer != 0)) {
     return deep(ten_bits, RawSample::packed_10_10_10_2);
   }
-  const bool bgra = prefers_bgra(context);
+  const bool bgra = prefers_bgra(context, surface.framebuffer);
   return {surface,
           bgra ? GLenum{GL_BGRA} : GL_RGBA,
           GL_UNSIGNED_BYTE,
@@ -121,7 +120,7 @@ Fetcher::Prepared Fetcher::prepare_depth(StateGuard& guard, const Fetch& fetch) 
   Surface surface = inspect(guard, fetch);
   const RawLayout layout{.sample = RawSample::f32, .channels = 1};
   const bool es = guard.context().features().es;
-  if (es && !may_draw_unseen(guard.context())) {
+  if (es && !may_run_shader(guard, false)) {
     fail(ErrorCode::wrong_state,
          "OpenGL ES reads depth by a draw, which would disturb the query, transform feedback or "
          "deleted program now in use");
@@ -132,9 +131,13 @@ Fetcher::Prepared Fetcher::prepare_depth(StateGuard& guard, const Fetch& fetch) 
     guard.bind_read_framebuffer(surface.framebuffer);
     return {surface, GL_DEPTH_COMPONENT, GL_FLOAT, layout};
   }
+  if (!depth_shader_) depth_shader_.emplace(guard.context(), ShaderKind{}, depth_as_bytes);
+  if (const std::optional<std::string> error = depth_shader_->link_error(guard.context())) {
+    fail(ErrorCode::gl, "the GL driver does not compile the shader that reads depth: {}", *error);
+  }
   packed_depth_.bind(guard, GL_RGBA8, surface.size);
-  depth_pass_.begin(guard, {depth_.texture(), surface.x, surface.y, surface.size});
-  DrawPass::draw(guard, 0, 0, surface.size);
+  const ShaderInput depths{depth_.texture(), surface.x, surface.y, surface.size};
+  depth_shader_->run(guard, depths.bind(guard));
   packed_depth_.surface().bind_for_reading(guard);
   return {packed_depth_.surface(), GL_RGBA, GL_UNSIGNED_BYTE, layout};
 }

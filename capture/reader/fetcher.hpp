@@ -1,8 +1,8 @@
 #pragma once
 
-#include "capture/gl/draw_pass.hpp"
 #include "capture/gl/readback_ring.hpp"
 #include "capture/gl/screen_view.hpp"
+#include "capture/gl/shader_set.hpp"
 #include "capture/image/unpack.hpp"
 #include "capture/reader/exact_copy.hpp"
 
@@ -31,8 +31,6 @@ class Fetcher {
     RawLayout layout;
   };
 
-  Fetcher();
-
   /// Throws, before it submits anything, on all that would be a GL error.
   Submitted submit(StateGuard& guard, ReadbackRing& ring, const Fetch& fetch);
 
@@ -58,7 +56,7 @@ class Fetcher {
   ScreenView screen_;
   ExactCopy integers_;
   ExactCopy depth_;
-  DrawPass depth_pass_;
+  std::optional<ShaderProgram> depth_shader_;
   RenderTarget packed_depth_;
 };
 

@@ -9,8 +9,9 @@ ReadQueue::ReadQueue(std::shared_ptr<GlContext> context)
       small_(*context_, workers_, false),
       large_(*context_, workers_, true) {
   link_->pump = [this](const ReadJob* awaited) {
-    if (context_->presence() == GlContext::Presence::elsewhere) return false;
-    attempt([&] { collect(awaited); });  // A failure reaches the jobs.
+    if (!context_->handle().is_current()) return false;
+    attempt(
+        [&] { awaited != nullptr ? collect(awaited) : poll(); });  // A failure reaches the jobs.
     return true;
   };
 }
@@ -23,7 +24,7 @@ ReadQueue::~ReadQueue() {
 
 std::unique_lock<std::mutex> ReadQueue::enter() {
   std::unique_lock lock(link_->gl_mutex);
-  if (context_->presence() != GlContext::Presence::elsewhere) {
+  if (context_->handle().is_current()) {
     link_->gl_thread = std::this_thread::get_id();
     if (!link_->context) link_->context = CurrentContext();
   }
@@ -34,10 +35,7 @@ template <class Work>
 void ReadQueue::move_rings(Work&& work) {
   health_.value();
   try {
-    context_->require_current();
-    if (readbacks() == 0) return;
-    StateGuard guard(*context_);
-    work(guard);
+    work();
   } catch (const Failure& failure) {
     if (failure.code() == ErrorCode::gl) {
       health_ = Error{failure.code(), failure.what()};
@@ -48,7 +46,9 @@ void ReadQueue::move_rings(Work&& work) {
 }
 
 void ReadQueue::collect(const ReadJob* awaited) {
-  move_rings([&](StateGuard& guard) {
+  move_rings([&] {
+    context_->require_current();
+    StateGuard guard(*context_);
     small_.ring().collect(guard);
     large_.ring().collect(guard);
     if (awaited == nullptr) return;
@@ -57,8 +57,21 @@ void ReadQueue::collect(const ReadJob* awaited) {
   });
 }
 
+// Hosts do this in every frame, so it avoids the calls that wait for a threaded driver.
+void ReadQueue::poll() {
+  if (!small_.ring().can_poll() || !large_.ring().can_poll() || !context_->seems_current()) {
+    return collect();
+  }
+  move_rings([&] {
+    small_.ring().poll();
+    large_.ring().poll();
+  });
+}
+
 void ReadQueue::drain() {
-  move_rings([&](StateGuard& guard) {
+  move_rings([&] {
+    context_->require_current();
+    StateGuard guard(*context_);
     small_.ring().drain(guard);
     large_.ring().drain(guard);
   });
@@ -102,7 +115,8 @@ void ReadQueue::submit(const Fetch& fetch, const std::shared_ptr<ReadJob>& job) 
 void ReadQueue::next_frame() {
   ++frame_;
   const auto lock = enter();
-  collect();
+  if (readbacks() > 0 || !context_->handle().is_current()) poll();
+  health_.value();
 }
 
 void ReadQueue::make_room(std::int64_t bytes) {

@@ -75,6 +75,7 @@ class ReadQueue : public Birthplace {
   template <class Work>
   void move_rings(Work&& work);
   void collect(const ReadJob* awaited = nullptr);
+  void poll();
   void drain();
   void abandon();
   void submit(const Fetch& fetch, const std::shared_ptr<ReadJob>& job);

@@ -2,21 +2,40 @@
 
 #include <algorithm>
 
+#include "capture/core/guarded_copy.hpp"
+
 namespace reel {
+namespace {
+
+constexpr const char* context_went_away = "the GL context went away during the readback";
+
+}  // namespace
 
 ReadWorkers::ReadWorkers()
-    : copier_("reel-read", 0, [this](MappedJob mapped) { take_now(std::move(mapped)); }) {
+    : copier_("reel-read", 0, [this](MappedJob mapped) { copy_and_take(std::move(mapped)); }) {
   for (int left = std::clamp(usable_cores() / 2, 1, 4); left > 0; --left) {
     encoders_.emplace_back("reel-picture", 5,
                            [](const std::shared_ptr<ReadJob>& job) { job->complete(); });
   }
 }
 
+// The host cannot destroy its context during a call of its own, but it can while the copier reads.
+void ReadWorkers::copy_and_take(MappedJob mapped) {
+  if (!mapped.lease.may_vanish() || !mapped.lease.readable()) return take_now(std::move(mapped));
+  RawPixels& raw = mapped.pixels;
+  const std::size_t bytes = std::size_t{1} * raw.pixel_bytes() * raw.size.width * raw.size.height;
+  const Status copied = attempt([&] {
+    copy_.resize(bytes);
+    if (!guarded_copy(raw.data, copy_.data(), bytes)) fail(ErrorCode::gl, context_went_away);
+  });
+  if (!copied) return mapped.job->abort(copied.error());
+  raw.data = copy_.data();
+  take_now(std::move(mapped));
+}
+
 void ReadWorkers::take_now(MappedJob mapped) {
   if (mapped.lease.readable()) mapped.job->take(mapped.pixels);
-  if (!mapped.lease.readable()) {
-    return mapped.job->abort({ErrorCode::gl, "the GL context went away during the readback"});
-  }
+  if (!mapped.lease.readable()) return mapped.job->abort({ErrorCode::gl, context_went_away});
   mapped.lease.release();
   if (!mapped.provisional) complete(std::move(mapped.job));
 }

@@ -41,6 +41,9 @@ class ReadWorkers {
     Worker worker;
   };
 
+  void copy_and_take(MappedJob mapped);
+
+  std::vector<std::uint8_t> copy_;
   std::deque<Station<std::shared_ptr<ReadJob>>> encoders_;
   Station<MappedJob> copier_;  // Stops first, since it feeds the encoders.
 };

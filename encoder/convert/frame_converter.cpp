@@ -1,24 +1,63 @@
 #include "encoder/convert/frame_converter.hpp"
 
 #include <algorithm>
+#include <atomic>
 
+#include "capture/core/guarded_copy.hpp"
+#include "capture/core/scale_light.hpp"
 #include "encoder/convert/convert.hpp"
 #include "encoder/convert/light.hpp"
-#include "encoder/convert/scale_light.hpp"
 
 namespace reel {
 
 void FrameConverter::convert(const Picture& from, Size canvas, const Picture& to) {
-  if (from.layout.is_yuv()) return copy_picture(from, to);
   const Picture source = from.size == canvas ? from : fitted(from, canvas);
-  if (needs_light(source.layout, colour_)) {
-    // Several times the work for each pixel, so it is worth sharing sooner.
-    return slices_.run(
-        to.size.height, threads_for({2 * to.size.width, 2 * to.size.height}),
-        [&](int first, int end) { convert_light_rows(source, to, colour_, first, end); });
+  slices_.run(to.size.height, threads_to_convert(source),
+              [&](int first, int end) { convert_slice(source, to, first, end); });
+}
+
+bool FrameConverter::convert(const Frame& frame, const Picture& to) {
+  const Picture& from = frame.picture;
+  if (from.layout.is_yuv()) return copy_frame(frame, to);
+  if (frame.lease.may_vanish() && frame.exposure == nullptr && from.size == frame.canvas) {
+    std::atomic<bool> is_whole = true;
+    slices_.run(to.size.height, threads_to_convert(from), [&](int first, int end) {
+      if (!convert_in_strips(from, to, first, end)) is_whole = false;
+    });
+    return is_whole;
   }
-  slices_.run(to.size.height, threads_for(to.size),
-              [&](int first, int end) { convert_rows(source, to, colour_, first, end); });
+  const std::optional<Picture> staged = staging_.stage(frame);
+  if (staged) convert(*staged, frame.canvas, to);
+  return staged.has_value();
+}
+
+void FrameConverter::convert_slice(const Picture& from, const Picture& to, int first_row,
+                                   int end_row) const {
+  if (!needs_light(from.layout, colour_))
+    return convert_rows(from, to, colour_, first_row, end_row);
+  convert_light_rows(from, to, colour_, first_row, end_row);
+}
+
+// Each strip is converted while the guarded copy of it is still in the cache.
+bool FrameConverter::convert_in_strips(const Picture& from, const Picture& to, int first_row,
+                                       int end_row) const {
+  constexpr int strip_bytes = 256 << 10;
+  thread_local std::vector<std::uint8_t> memory;
+  const int strip_rows = 2 * (strip_bytes / 2 / from.layout.plane_extent(0, from.size).width + 1);
+  for (int y = first_row; y < end_row; y += strip_rows) {
+    const int rows = std::min(strip_rows, end_row - y);
+    const Picture strip = part_of(from, within({0, y, {from.size.width, rows}}, from.size));
+    const Picture copy = picture_like(strip, memory);
+    if (!guarded_copy(strip, copy)) return false;
+    convert_slice(copy, part_of(to, {0, y, {to.size.width, rows}}), 0, rows);
+  }
+  return true;
+}
+
+// Light takes several times the work for each pixel, so it is worth sharing sooner.
+int FrameConverter::threads_to_convert(const Picture& from) const {
+  const int factor = needs_light(from.layout, colour_) ? 2 : 1;
+  return threads_for({factor * from.size.width, factor * from.size.height});
 }
 
 Picture FrameConverter::fitted(const Picture& from, Size canvas) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "capture/core/colour.hpp"
+#include "capture/core/frame_staging.hpp"
 #include "encoder/convert/scale.hpp"
 #include "encoder/convert/slice_pool.hpp"
 
@@ -16,15 +17,22 @@ class FrameConverter {
   /// `to` has the size of `canvas`, padded to whole chroma samples.
   void convert(const Picture& from, Size canvas, const Picture& to);
 
-  std::size_t buffer_bytes() const { return canvas_pixels_.size(); }
+  /// The same for a leased frame. False if its pixels have vanished.
+  bool convert(const Frame& frame, const Picture& to);
+
+  std::size_t buffer_bytes() const { return canvas_pixels_.size() + staging_.buffer_bytes(); }
 
  private:
+  void convert_slice(const Picture& from, const Picture& to, int first_row, int end_row) const;
+  bool convert_in_strips(const Picture& from, const Picture& to, int first_row, int end_row) const;
+  int threads_to_convert(const Picture& from) const;
   Picture fitted(const Picture& from, Size canvas);
   int threads_for(Size size) const;
 
   Colour colour_;
   int max_threads_;
   SlicePool slices_;
+  FrameStaging staging_;
   Size fitted_from_;
   bool fitted_floats_ = false;
   std::array<Filter, 2> filters_;  // Across and down.

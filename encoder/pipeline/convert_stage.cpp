@@ -42,19 +42,28 @@ void ConvertStage::take(Verdict verdict) {
 
 Av<AVFrame> ConvertStage::convert(const Frame& frame) {
   const StageTimer timer(ledger_, &Stats::convert_time);
-  if (changes_.is_same_as_last(frame.picture) && last_) {
-    ledger_.count(&Stats::unchanged);
-    return owned(av_frame_clone(last_.get()));
-  }
-  last_.reset();
+  // Pixels that may vanish are read only once, so it is their result that is compared.
+  const bool compares_result = FrameStaging::is_needed(frame);
+  if (!compares_result && is_same_as_last(frame.picture)) return owned(av_frame_clone(last_.get()));
+  Av<AVFrame> before = std::move(last_);
+  if (!compares_result) before.reset();
   if (!pool_) pool_.emplace(format_, colour_, format_.layout.padded(frame.canvas));
   Av<AVFrame> pixels = pool_->take();
-  converter_.convert(frame.picture, frame.canvas, picture_of(*pixels, format_.layout));
+  const Picture result = picture_of(*pixels, format_.layout);
+  const bool is_whole = converter_.convert(frame, result);
   const std::size_t bytes = pool_->buffer_bytes() + converter_.buffer_bytes();
   ledger_.count(&Stats::buffer_bytes,
                 static_cast<std::int64_t>(bytes - std::exchange(counted_bytes_, bytes)));
-  last_ = owned(av_frame_clone(pixels.get()));
-  return pixels;
+  if (!is_whole) return nullptr;
+  last_ = std::move(before);
+  if (!compares_result || !is_same_as_last(result)) last_ = std::move(pixels);
+  return owned(av_frame_clone(last_.get()));
+}
+
+bool ConvertStage::is_same_as_last(const Picture& picture) {
+  const bool is_same = changes_.is_same_as_last(picture) && last_;
+  if (is_same) ledger_.count(&Stats::unchanged);
+  return is_same;
 }
 
 void ConvertStage::pass_on(ConvertedFrame converted) {

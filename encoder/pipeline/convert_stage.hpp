@@ -33,6 +33,7 @@ class ConvertStage {
   void take(Frame& frame);
   void take(Verdict verdict);
   Av<AVFrame> convert(const Frame& frame);
+  bool is_same_as_last(const Picture& picture);
   void pass_on(ConvertedFrame converted);
 
   VideoFormat format_;

@@ -12,7 +12,8 @@
 #include "capture/core/log.hpp"
 #include "capture/core/text.hpp"
 #include "capture/core/worker.hpp"
-#include "capture/gl/source_reader.hpp"
+#include "capture/gl/shader_route.hpp"
+#include "encoder/convert/light.hpp"
 #include "encoder/ffmpeg/hardware.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"
 #include "encoder/recorder/profiles.hpp"
@@ -290,8 +291,12 @@ GpuWork plan_gpu_work(Convert convert, const VideoSpec& video, const GlFeatures&
                .colour = video.colour,
                .deep = video.format.layout.depth > 8,
                .sum = on_gpu || !features.software};
-  if (on_gpu && video.format.layout.is_yuv()) work.convert_to = video.format.layout;
-  log(LogLevel::info, "converting on the {} (renderer: {})", work.convert_to ? "GPU" : "CPU",
+  if (on_gpu && video.format.layout.is_yuv()) {
+    // A fragment shader and its readback cost a game more than a plain readback does.
+    work.convert = {video.format.layout, convert_light_rows, convert == Convert::gpu};
+  }
+  const bool converts = work.convert && (features.compute || convert == Convert::gpu);
+  log(LogLevel::info, "converting on the {} (renderer: {})", converts ? "GPU" : "CPU",
       features.renderer);
   return work;
 }

@@ -43,6 +43,7 @@ void Recording::attach(std::shared_ptr<GlContext> context) {
       encoding_ ? plan_gpu_work(convert_, encoding_->video(), context->features()) : GpuWork{};
   gl_feed_ =
       std::make_unique<GlFeed>(std::move(context), work, intake_, ledger_, *sink_, &exposure_);
+  gl_feed_->prepare();
 }
 
 void Recording::detach() {

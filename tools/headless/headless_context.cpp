@@ -5,6 +5,7 @@
 #include <EGL/eglext.h>
 
 #include <array>
+#include <cstdlib>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -19,7 +20,13 @@ EGLDisplay open_display() {
   EGLint count = 0;
   if (query_devices) query_devices(devices.size(), devices.data(), &count);
   // Drivers list their GPUs before the software renderer.
-  for (EGLDeviceEXT device : std::span(devices).first(count)) {
+  std::span<const EGLDeviceEXT> candidates = std::span(devices).first(count);
+  if (const char* chosen = std::getenv("REEL_EGL_DEVICE")) {
+    const auto index = static_cast<std::size_t>(std::atoi(chosen));
+    if (index >= candidates.size()) throw std::runtime_error("REEL_EGL_DEVICE names no device");
+    candidates = candidates.subspan(index, 1);
+  }
+  for (EGLDeviceEXT device : candidates) {
     EGLDisplay opened = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
     if (eglInitialize(opened, nullptr, nullptr)) return opened;
   }
@@ -52,7 +59,7 @@ EGLConfig choose_config(const ContextOptions& options) {
 Context::Context(const ContextOptions& options)
     : egl_api_(options.api == Api::gles ? EGL_OPENGL_ES_API : EGL_OPENGL_API) {
   EGLConfig config = choose_config(options);
-  // The lowest version of each kind; drivers give the highest that is compatible with it.
+  // The lowest version of each kind; Mesa gives its highest, and NVIDIA just that one.
   std::vector<EGLint> attributes{EGL_CONTEXT_OPENGL_DEBUG, options.debug};
   if (options.api == Api::gles) attributes.insert(attributes.end(), {EGL_CONTEXT_MAJOR_VERSION, 2});
   if (options.api == Api::core) {

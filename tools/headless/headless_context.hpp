@@ -17,6 +17,7 @@ struct ContextOptions {
 };
 
 /// A GL context with no display, on the first GPU or else on Mesa's software renderer.
+/// REEL_EGL_DEVICE picks one by its number, from 0.
 /// It is made current on the calling thread. Throws if there is none to be had.
 class Context {
  public:

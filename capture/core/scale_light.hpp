@@ -5,7 +5,7 @@
 
 namespace reel {
 
-/// As `scale_rows`, for pictures of linear light.
+/// Resamples rows [first_row, end_row) of `to` from `from`. Both hold linear light.
 void scale_light_rows(const Picture& from, const Picture& to, const Filter& across,
                       const Filter& down, int first_row, int end_row);
 

@@ -1,4 +1,4 @@
-#include "encoder/convert/scale_light.hpp"
+#include "capture/core/scale_light.hpp"
 
 #include <algorithm>
 #include <cstring>

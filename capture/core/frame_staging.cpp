@@ -1,0 +1,41 @@
+#include "capture/core/frame_staging.hpp"
+
+#include "capture/core/guarded_copy.hpp"
+
+namespace reel {
+
+bool copy_frame(const Frame& frame, const Picture& to) {
+  if (!frame.lease.readable()) return false;
+  if (frame.lease.may_vanish()) return guarded_copy(frame.picture, to);
+  copy_picture(frame.picture, to);
+  return true;
+}
+
+std::optional<Picture> FrameStaging::stage(const Frame& frame) {
+  if (!is_needed(frame))
+    return frame.lease.readable() ? std::optional(frame.picture) : std::nullopt;
+  const Picture copy = picture_like(frame.picture, copy_);
+  if (!copy_frame(frame, copy)) return std::nullopt;
+  return frame.exposure != nullptr ? blend(copy, *frame.exposure) : copy;
+}
+
+// Bytes are written back over the capture, and with no supersampling only under the overlay.
+Picture FrameStaging::blend(const Picture& capture, const Exposure& exposure) {
+  exposure_ = exposure;
+  const Size size = exposure.frame_size(capture.size);
+  Picture changed = capture;
+  if (size == capture.size && !capture.layout.is_float()) {
+    const Rect place = exposure.overlay().place_in(size);
+    const Rect seen = within(place, size);
+    if (seen.size.width == 0 || seen.size.height == 0) return capture;
+    changed = part_of(capture, seen);
+    exposure_.overlay().move_to(place.x - seen.x, place.y - seen.y);
+  }
+  darkroom_.expose(changed, {});
+  const Picture light = darkroom_.develop();
+  if (capture.layout.is_float()) return light;
+  encode_srgb(light, changed, exposure.options().premultiplied);
+  return part_of(capture, {0, 0, size});
+}
+
+}  // namespace reel

@@ -1,0 +1,48 @@
+#include "capture/gl/route_runner.hpp"
+
+#include "capture/gl/plain_readback.hpp"
+
+namespace reel {
+
+void RouteRunner::expose(StateGuard& guard, const ShaderRoute& route, const ShaderInput& capture,
+                         const SubFrame& sub_frame) {
+  darkroom_.expose(guard, shaders_, *route.summing(), capture, sub_frame);
+}
+
+SubmittedPicture RouteRunner::read(StateGuard& guard, const ShaderRoute& route,
+                                   const ShaderInput& capture, const Surface& copy,
+                                   const SubFrame& sub_frame, Size canvas, ReadbackRing& ring) {
+  using Work = ShaderKind::Work;
+  const std::span<const ShaderKind> steps = route.steps();
+  const Rect place = fit(exposure_.frame_size(capture.size), canvas);
+  ShaderInput input = capture;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const ShaderKind& step = steps[i];
+    ShaderParameters parameters;
+    if (step.work == Work::scale) {
+      // Of two scaling passes, the first changes only the height.
+      const bool is_first_of_two = i + 1 < steps.size() && steps[i + 1].work == Work::scale;
+      const Rect halfway{0, 0, {input.size.width, place.size.height}};
+      parameters = scalers_[is_first_of_two].bind(guard, step, shaders_.constants().planes, input,
+                                                  is_first_of_two ? halfway : place,
+                                                  is_first_of_two ? halfway.size : canvas);
+    } else {
+      parameters = step.work == Work::blend ? darkroom_.bind_last(guard, input, sub_frame)
+                                            : input.bind(guard);
+    }
+    if (step.output == ShaderKind::Output::planes) {
+      return converter_.convert(guard, shaders_, step, parameters, ring);
+    }
+    const Size size = parameters.integers.area.size;
+    if (i == 0 && route.only_lays_overlay()) {
+      targets_[i].copy_top_down(guard, copy, capture.rows);
+      parameters.integers.area = within(exposure_.overlay().place_in(size), size);
+    }
+    input = shaders_.run_into(guard, step, parameters, targets_[i], size);
+  }
+  const bool is_light = steps.back().output == ShaderKind::Output::rgba32f;
+  return (is_light ? read_floats : read_bytes)(guard, ring, targets_[steps.size() - 1].surface(),
+                                               RowOrder::top_down);
+}
+
+}  // namespace reel

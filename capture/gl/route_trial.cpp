@@ -1,0 +1,42 @@
+#include "capture/gl/route_trial.hpp"
+
+#include <algorithm>
+
+namespace reel {
+
+RouteTrial::RouteTrial(StateGuard& guard, ShaderSet& shaders, const GpuWork& work,
+                       const ShaderRoute& route)
+    : work_(work),
+      route_(route),
+      is_scaled_(std::ranges::count(route.steps(), ShaderKind::Work::scale, &ShaderKind::work) > 0),
+      pattern_(shaders.constants().exposure, route.steps().front().overlay),
+      runner_(shaders, pattern_.exposure()),
+      ring_(guard.context(), 1, *this) {
+  for (int index = 0; index < pattern_.capture_count(); ++index) {
+    const FrameView view = view_of(pattern_.capture(index));
+    const Size size{view.width, view.height};
+    // An sRGB texture is sampled as linear light.
+    capture_.upload(guard, route.linear() ? GL_SRGB8_ALPHA8 : GL_RGBA8, size, view.pixels);
+    const ShaderInput input{capture_.texture(), 0, 0, size, view.rows, route.linear()};
+    if (index + 1 < pattern_.capture_count()) {
+      runner_.expose(guard, route, input, {});
+    } else {
+      const Size canvas = is_scaled_ ? TestPattern::scaled_size : TestPattern::frame_size;
+      planes_ = runner_.read(guard, route, input, capture_.surface(), {}, canvas, ring_).planes;
+    }
+  }
+}
+
+RouteTrial::Outcome RouteTrial::outcome(StateGuard& guard, bool may_wait) {
+  may_wait ? ring_.drain(guard) : ring_.collect(guard);
+  return outcome_;
+}
+
+void RouteTrial::on_ready(int /*slot*/, std::uint8_t* pixels, FrameLease /*lease*/,
+                          bool /*provisional*/) {
+  const bool matches = pattern_.matches(planes_.over(pixels), is_scaled_, work_.colour,
+                                        work_.convert ? work_.convert->on_cpu : nullptr);
+  outcome_ = matches ? Outcome::right : Outcome::wrong;
+}
+
+}  // namespace reel
