@@ -22,7 +22,7 @@ target_link_libraries(reel-bench PRIVATE
 
 # The launch suite runs this game and the reel command.
 find_package(glfw3 REQUIRED)
-add_executable(reel-bench-game game/main.cpp scene.cpp)
+add_executable(reel-bench-game game/main.cpp scene.cpp shader_program.cpp)
 target_link_libraries(reel-bench-game PRIVATE reel_headless reel_link glfw)
 add_dependencies(reel-bench reel-bench-game)
 if(REEL_BUILD_COMMAND)

@@ -4,6 +4,7 @@ extern "C" {
 #include <libavutil/avutil.h>
 #include <libavutil/cpu.h>
 }
+#include <fmt/core.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -43,6 +44,20 @@ bool has_hardware_renderer() {
   const std::array software{"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
   return std::ranges::none_of(
       software, [](const char* name) { return renderer_name().find(name) != std::string::npos; });
+}
+
+bool has_gl_extension(std::string_view name) {
+  GLint count = 0;
+  glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+  for (GLint i = 0; i < count; ++i) {
+    if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i))) return true;
+  }
+  return false;
+}
+
+void check_gl_error() {
+  const GLenum error = glGetError();
+  if (error != GL_NO_ERROR) throw std::runtime_error(fmt::format("GL error {:#06x}", error));
 }
 
 double seconds_on(clockid_t clock) {

@@ -2,14 +2,19 @@
 
 #include <ctime>
 #include <string>
+#include <string_view>
 
 #include "tools/bench/report.hpp"
 
 namespace reel::bench {
 
-/// These two need a current context.
+/// These need a current context.
 Machine describe_machine();
 bool has_hardware_renderer();
+bool has_gl_extension(std::string_view name);
+
+/// Throws if the current context has an error pending.
+void check_gl_error();
 
 double seconds_on(clockid_t clock);
 

@@ -80,6 +80,7 @@ Report run_suite(const Suite& suite, Size size, const Arguments& arguments) {
   Request request = arguments.request;
   request.size = size;
   Report report = suite.run(request);
+  check_gl_error();
   report.suite = suite.name;
   report.size = size;
   report.content = request.content;

@@ -1,17 +1,15 @@
 #include "tools/bench/scene.hpp"
 
-#include <array>
 #include <stdexcept>
-#include <string>
 
 namespace reel::bench {
 namespace {
 
-constexpr const char* whole_screen_shader = R"(#version 330 core
+constexpr const char* whole_screen_shader = R"(
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
 )";
 
-constexpr const char* courtyard_shader = R"(#version 330 core
+constexpr const char* courtyard_shader = R"(
 uniform vec2 size;
 uniform float time;
 uniform int samples;
@@ -96,19 +94,6 @@ void main() {
 }
 )";
 
-void attach_shader(GLuint program, GLenum stage, const char* source) {
-  const GLuint shader = glCreateShader(stage);
-  glShaderSource(shader, 1, &source, nullptr);
-  glCompileShader(shader);
-  GLint compiled = 0;
-  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  std::array<char, 1024> log{};
-  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-  glAttachShader(program, shader);
-  glDeleteShader(shader);
-  if (!compiled) throw std::runtime_error(std::string("cannot compile the scene: ") + log.data());
-}
-
 }  // namespace
 
 Canvas::Canvas(Size size, GLenum format) : size_(size) {
@@ -121,30 +106,20 @@ Canvas::Canvas(Size size, GLenum format) : size_(size) {
   }
 }
 
-Scene::Scene() : program_(glCreateProgram()) {
-  attach_shader(program_, GL_VERTEX_SHADER, whole_screen_shader);
-  attach_shader(program_, GL_FRAGMENT_SHADER, courtyard_shader);
-  glLinkProgram(program_);
-  GLint linked = 0;
-  glGetProgramiv(program_, GL_LINK_STATUS, &linked);
-  if (!linked) throw std::runtime_error("cannot link the scene's shaders");
+void Canvas::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  glViewport(0, 0, size_.width, size_.height);
 }
 
-Scene::~Scene() {
-  // Reel could not bind a deleted program again, so it would keep off the GPU while one is in use.
-  glUseProgram(0);
-  glDeleteProgram(program_);
-}
+Scene::Scene() : program_(whole_screen_shader, courtyard_shader) {}
 
 void Scene::draw(const Canvas& canvas, double seconds, int samples) const {
   const auto [width, height] = canvas.size();
-  glBindFramebuffer(GL_FRAMEBUFFER, canvas.framebuffer());
-  glViewport(0, 0, width, height);
-  glUseProgram(program_);
-  glUniform2f(glGetUniformLocation(program_, "size"), static_cast<float>(width),
-              static_cast<float>(height));
-  glUniform1f(glGetUniformLocation(program_, "time"), static_cast<float>(seconds));
-  glUniform1i(glGetUniformLocation(program_, "samples"), samples);
+  canvas.bind();
+  program_.use();
+  glUniform2f(size_uniform_, static_cast<float>(width), static_cast<float>(height));
+  glUniform1f(time_uniform_, static_cast<float>(seconds));
+  glUniform1i(samples_uniform_, samples);
   glBindVertexArray(no_vertices_);
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

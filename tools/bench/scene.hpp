@@ -2,6 +2,7 @@
 
 #include <reel/frame.hpp>
 
+#include "tools/bench/shader_program.hpp"
 #include "tools/headless/headless_context.hpp"
 
 namespace reel::bench {
@@ -28,6 +29,9 @@ class Canvas {
   GLuint framebuffer() const { return framebuffer_; }
   Size size() const { return size_; }
 
+  /// Binds it for drawing and reading, with a viewport that covers it.
+  void bind() const;
+
  private:
   Size size_;
   GlName<glGenFramebuffers, glDeleteFramebuffers> framebuffer_;
@@ -39,15 +43,15 @@ class Canvas {
 class Scene {
  public:
   Scene();
-  ~Scene();
-  Scene(const Scene&) = delete;
-  Scene& operator=(const Scene&) = delete;
 
   /// The cost grows in step with `samples`, the rays for each pixel.
   void draw(const Canvas& canvas, double seconds, int samples = 1) const;
 
  private:
-  GLuint program_;
+  ShaderProgram program_;
+  GLint size_uniform_ = program_.uniform("size");
+  GLint time_uniform_ = program_.uniform("time");
+  GLint samples_uniform_ = program_.uniform("samples");
   GlName<glGenVertexArrays, glDeleteVertexArrays> no_vertices_;
 };
 

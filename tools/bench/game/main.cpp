@@ -49,7 +49,7 @@ void draw_barcode(Size size, std::int64_t number) {
 [[noreturn]] void play(Size size, int fps, GameCounters& counters) {
   glfwInit();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   GLFWwindow* window = glfwCreateWindow(size.width, size.height, "reel-bench", nullptr, nullptr);
   if (window == nullptr) throw std::runtime_error("cannot open a window");

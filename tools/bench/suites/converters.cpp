@@ -45,19 +45,22 @@ Figures converter_throughput(const Job& job, const Footage& footage, int frames)
 // call reads a frame.
 Figures converter_call_cost(const Job& job, const Footage& footage, int frames) {
   Take take(reel_cpp, job);
+  const bool has_timer = has_gl_extension("GL_ARB_timer_query");  // It is not part of GL 3.2.
   std::deque<GpuSpan> spans;
   const CallTimes calls = play_paced(30, frames, [&](int frame) {
-    const GpuSpan& span = spans.emplace_back();
+    if (has_timer) spans.emplace_back();
     const double ms = take.record(footage[frame]);
-    span.end();
+    if (has_timer) spans.back().end();
     return ms;
   });
   take.finish();
   take.check();
+  const Figure call_ms{"call ms", percentile(calls.steady_ms, 50)};
+  if (!has_timer) return {call_ms};
   std::vector<double> gpu_ms(frames);
   std::transform(spans.end() - frames, spans.end(), gpu_ms.begin(),
                  [](const GpuSpan& span) { return span.ms(); });
-  return {{"call ms", percentile(calls.steady_ms, 50)}, {"GPU ms", percentile(gpu_ms, 50)}};
+  return {call_ms, {"GPU ms", percentile(gpu_ms, 50)}};
 }
 
 }  // namespace
