@@ -4,6 +4,9 @@ extern "C" {
 #include <libavutil/avutil.h>
 #include <libavutil/cpu.h>
 }
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <fmt/core.h>
 #include <malloc.h>
 #include <sys/resource.h>
@@ -11,6 +14,7 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
@@ -31,6 +35,21 @@ std::string proc_value(const char* path, std::string_view key, const char* other
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
+// Mesa can be told to give any renderer name, but its EGL device still says what it is.
+bool is_software_device() {
+  const auto query_display = reinterpret_cast<PFNEGLQUERYDISPLAYATTRIBEXTPROC>(
+      eglGetProcAddress("eglQueryDisplayAttribEXT"));
+  const auto query_device = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(
+      eglGetProcAddress("eglQueryDeviceStringEXT"));
+  EGLAttrib device = 0;
+  if (!query_display || !query_device ||
+      !query_display(eglGetCurrentDisplay(), EGL_DEVICE_EXT, &device)) {
+    return false;
+  }
+  const char* extensions = query_device(reinterpret_cast<EGLDeviceEXT>(device), EGL_EXTENSIONS);
+  return extensions && std::strstr(extensions, "EGL_MESA_device_software");
+}
+
 }  // namespace
 
 Machine describe_machine() {
@@ -41,6 +60,7 @@ Machine describe_machine() {
 }
 
 bool has_hardware_renderer() {
+  if (is_software_device()) return false;
   const std::array software{"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
   return std::ranges::none_of(
       software, [](const char* name) { return renderer_name().find(name) != std::string::npos; });
