@@ -14,8 +14,8 @@ double percentile(std::vector<double> samples, double percent) {
                    samples.at(static_cast<std::size_t>(std::ceil(rank))), rank - below);
 }
 
-std::vector<Row> interleave(const std::vector<Contender>& contenders, int rounds) {
-  std::vector<std::vector<Row>> runs(contenders.size());
+std::vector<Runs> interleave_runs(const std::vector<Contender>& contenders, int rounds) {
+  std::vector<Runs> runs(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t turn = 0; turn < contenders.size(); ++turn) {
       // Every other round goes backwards, so none always inherits the same neighbour's state.
@@ -29,16 +29,27 @@ std::vector<Row> interleave(const std::vector<Contender>& contenders, int rounds
       }
     }
   }
-  std::vector<Row> medians;
-  for (const std::vector<Row>& own : runs) {
-    for (Figure& figure : medians.emplace_back(own.front()).figures) {
-      std::vector<double> values(own.size());
-      std::ranges::transform(own, values.begin(),
-                             [&](const Row& run) { return run[figure.column]; });
-      figure.value = percentile(values, 50);
-    }
+  return runs;
+}
+
+std::vector<double> values_of(const Runs& runs, std::string_view column) {
+  std::vector<double> values(runs.size());
+  std::ranges::transform(runs, values.begin(), [&](const Row& run) { return run[column]; });
+  return values;
+}
+
+Row medians_of(const Runs& runs) {
+  Row medians = runs.front();
+  for (Figure& figure : medians.figures) {
+    figure.value = percentile(values_of(runs, figure.column), 50);
   }
   return medians;
+}
+
+std::vector<Row> interleave(const std::vector<Contender>& contenders, int rounds) {
+  std::vector<Row> rows(contenders.size());
+  std::ranges::transform(interleave_runs(contenders, rounds), rows.begin(), medians_of);
+  return rows;
 }
 
 }  // namespace reel::bench

@@ -28,8 +28,19 @@ struct Contender {
   int every = 1;  // Runs only in every nth round: for one that is too far behind to need more.
 };
 
+/// One contender's figures in each round that it ran.
+using Runs = std::vector<Row>;
+
 /// Runs all contenders in turn, `rounds` times, so that a busy spell hits them alike.
-/// Gives a row for each, with the median of each figure.
+std::vector<Runs> interleave_runs(const std::vector<Contender>& contenders, int rounds);
+
+/// One figure from each run.
+std::vector<double> values_of(const Runs& runs, std::string_view column);
+
+/// A row with the median of each figure.
+Row medians_of(const Runs& runs);
+
+/// The medians of `interleave_runs`, a row for each contender.
 std::vector<Row> interleave(const std::vector<Contender>& contenders, int rounds);
 
 }  // namespace reel::bench

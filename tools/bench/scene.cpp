@@ -1,5 +1,6 @@
 #include "tools/bench/scene.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace reel::bench {
@@ -122,6 +123,16 @@ void Scene::draw(const Canvas& canvas, double seconds, int samples) const {
   glUniform1i(samples_uniform_, samples);
   glBindVertexArray(no_vertices_);
   glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void blit_moving_view(Size size, double seconds) {
+  const double zoom = 0.8 + 0.1 * std::sin(seconds * 1.3);
+  const auto edge = [&](int side, double phase, double far) {
+    return static_cast<int>(side * (0.05 + 0.05 * std::sin(seconds * 2 + phase) + far * zoom));
+  };
+  glBlitFramebuffer(edge(size.width, 0, 0), edge(size.height, 1, 0), edge(size.width, 0, 1),
+                    edge(size.height, 1, 1), 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT,
+                    GL_LINEAR);
 }
 
 }  // namespace reel::bench

@@ -55,4 +55,8 @@ class Scene {
   GlName<glGenVertexArrays, glDeleteVertexArrays> no_vertices_;
 };
 
+/// Pans and zooms over the read framebuffer, into the draw framebuffer of the same size. This gives
+/// an encoder motion at a small part of the scene's cost.
+void blit_moving_view(Size size, double seconds);
+
 }  // namespace reel::bench

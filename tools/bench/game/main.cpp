@@ -7,7 +7,6 @@
 #include <GLFW/glfw3.h>
 #include <fcntl.h>
 
-#include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <thread>
@@ -22,16 +21,6 @@ std::int64_t process_cpu_ns() {
   timespec time{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
-void draw_view(Size size, double seconds) {
-  const double zoom = 0.8 + 0.1 * std::sin(seconds * 1.3);
-  const auto edge = [&](int side, double phase, double far) {
-    return static_cast<int>(side * (0.05 + 0.05 * std::sin(seconds * 2 + phase) + far * zoom));
-  };
-  glBlitFramebuffer(edge(size.width, 0, 0), edge(size.height, 1, 0), edge(size.width, 0, 1),
-                    edge(size.height, 1, 1), 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT,
-                    GL_LINEAR);
 }
 
 void draw_barcode(Size size, std::int64_t number) {
@@ -58,12 +47,12 @@ void draw_barcode(Size size, std::int64_t number) {
   const Canvas still(size);
   Scene().draw(still, 0);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-  draw_view(size, 0);
+  blit_moving_view(size, 0);
   glFinish();
 
   counters.process = getpid();
   for (auto due = std::chrono::steady_clock::now();; ++counters.frames) {
-    draw_view(size, glfwGetTime());
+    blit_moving_view(size, glfwGetTime());
     draw_barcode(size, counters.frames);
     glFinish();  // Else the drawing would count as part of the swap.
     if (fps > 0) {

@@ -1,16 +1,14 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/wait.h>
 
 #include <thread>
 
 #include "tools/bench/encoder_meter.hpp"
 #include "tools/bench/machine.hpp"
 #include "tools/bench/measure.hpp"
+#include "tools/bench/run_program.hpp"
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/video_check.hpp"
 #include "tools/launch/virtual_display.hpp"
-#include "tools/link/descriptor.hpp"
 
 namespace reel::bench {
 namespace {
@@ -30,16 +28,9 @@ class Backlot {
   }
 
   Figures alone(const Command& program, int frames) const {
-    const std::string log_path = folder_.file("log");
-    const link::Descriptor log(
-        open(log_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
     const Stopwatch watch;
-    int status = 0;
-    waitpid(launch::spawn({launch::find_program(program[0]).value_or(program[0]), program,
-                           environment_, log.get(), log.get()}),
-            &status, 0);
+    run_program(program, environment_);
     const double seconds = watch.seconds();
-    if (status != 0) throw std::runtime_error(launch::content_of(log_path));
     return {{wall_column, seconds}, {speed_column, frames / seconds / render_fps}};
   }
 
