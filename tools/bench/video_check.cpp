@@ -4,11 +4,14 @@
 #include <libyuv/compare.h>
 #include <libyuv/convert.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
 #include <string_view>
 #include <vector>
+
+#include "encoder/convert/convert.hpp"
 
 namespace reel::bench {
 namespace {
@@ -64,6 +67,33 @@ void check_picture(const AVFrame& decoded, const Footage& footage, int index) {
   }
 }
 
+// The means of a coarse grid over one plane of an I420 frame, which scaling leaves as they are.
+std::vector<double> block_means(const AVFrame& frame, int plane) {
+  constexpr int grid = 8;
+  const int width = plane == 0 ? frame.width : frame.width / 2;
+  const int height = plane == 0 ? frame.height : frame.height / 2;
+  const Plane pixels{frame.data[plane], frame.linesize[plane]};
+  std::vector<double> means(std::size_t{grid} * grid);
+  std::vector<int> counts(means.size());
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const int block = y * grid / height * grid + x * grid / width;
+      means[block] += pixels.row(y)[x];
+      ++counts[block];
+    }
+  }
+  std::ranges::transform(means, counts, means.begin(), std::divides());
+  return means;
+}
+
+double block_error(const AVFrame& first, const AVFrame& second, int plane) {
+  const std::vector<double> means = block_means(first, plane);
+  const auto distance = [](double a, double b) { return std::abs(a - b); };
+  return std::transform_reduce(means.begin(), means.end(), block_means(second, plane).begin(), 0.0,
+                               std::plus(), distance) /
+         static_cast<double>(means.size());
+}
+
 }  // namespace
 
 void check_frame_count(const std::string& path, std::int64_t expected) {
@@ -79,6 +109,7 @@ void for_each_picture(const std::string& path, const std::function<void(const AV
   const AvOwner<AVCodecContext> decoder(
       avcodec_alloc_context3(avcodec_find_decoder(video.stream().codec_id)));
   av_check(avcodec_parameters_to_context(decoder.get(), &video.stream()), "set up the decoder");
+  decoder->thread_count = 0;  // One for each core.
   av_check(avcodec_open2(decoder.get(), nullptr, nullptr), "open the decoder");
   const AvOwner<AVFrame> frame(av_frame_alloc());
   const AVPacket* packet = nullptr;
@@ -93,6 +124,25 @@ void check_pictures(const std::string& path, const Footage& footage) {
   int count = 0;
   for_each_picture(path, [&](const AVFrame& frame) { check_picture(frame, footage, count++); });
   check_frame_count(path, count);
+}
+
+void check_last_picture(const std::string& path, const RgbaImage& expected, Size size) {
+  AvOwner<AVFrame> last;
+  for_each_picture(path, [&](const AVFrame& frame) { last.reset(av_frame_clone(&frame)); });
+  if (!last || Size{last->width, last->height} != layouts::i420.padded(size)) {
+    throw std::runtime_error("the video is empty or has the wrong size");
+  }
+  const Picture source = expected.picture();
+  const AvOwner<AVFrame> wanted =
+      allocate_frame(AV_PIX_FMT_YUV420P, layouts::i420.padded(source.size));
+  convert_rows(source, yuv_picture(*wanted), {}, 0, wanted->height);
+  // In code values. Scaling and encoding stay under this, and a flip is far over it.
+  constexpr double tolerance = 5;
+  for (int plane = 0; plane < 3; ++plane) {
+    if (block_error(*last, *wanted, plane) > tolerance) {
+      throw std::runtime_error("the video's last picture is not the last frame drawn");
+    }
+  }
 }
 
 double mean_ssim(const std::string& path, const std::function<const AVFrame&(int)>& source_of) {

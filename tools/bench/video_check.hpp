@@ -17,6 +17,10 @@ void for_each_picture(const std::string& path, const std::function<void(const AV
 /// BT.709.
 void check_pictures(const std::string& path, const Footage& footage);
 
+/// Throws unless the 4:2:0 video has this size, and ends with a picture that looks like `expected`
+/// scaled to it.
+void check_last_picture(const std::string& path, const RgbaImage& expected, Size size);
+
 /// Over the three planes of a 4:2:0 video. `source_of` gives each frame as NV12.
 double mean_ssim(const std::string& path, const std::function<const AVFrame&(int)>& source_of);
 
