@@ -11,7 +11,7 @@ target_include_directories(reel_bench_meter PRIVATE
 target_link_libraries(reel_bench_meter PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(reel_bench_meter PROPERTIES CXX_VISIBILITY_PRESET default)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp peers/*.cpp suites/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp overhead/*.cpp peers/*.cpp suites/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/encoder_meter.cpp$")
 add_executable(reel-bench ${sources})
 # The meter comes first, so that its functions stand in front of libavcodec's.

@@ -8,6 +8,7 @@ extern "C" {
 #include <csignal>
 #include <sstream>
 
+#include "tools/bench/child_task.hpp"
 #include "tools/bench/machine.hpp"
 #include "tools/bench/suites/suite.hpp"
 #include "tools/headless/headless_context.hpp"
@@ -21,6 +22,7 @@ struct Arguments {
   Request request;
   bool quick = false;
   bool json = false;
+  std::vector<std::string> child;  // A task, and the file for its rows.
 };
 
 Size parse_size(const std::string& text) {
@@ -62,6 +64,7 @@ void declare_flags(CLI::App& app, Arguments& arguments) {
       ->check(CLI::Range(2, 1'000'000));
   app.add_flag("--quick", arguments.quick, "Only see that everything runs; judges no goal");
   app.add_flag("--json", arguments.json, "Print JSON in place of tables");
+  app.add_option("--child", arguments.child)->expected(2)->group("");  // Hidden from the help.
 }
 
 void fill_in_defaults(Arguments& arguments) {
@@ -112,6 +115,12 @@ bool run_suites(const Arguments& arguments) {
   return reports.size() == arguments.suites.size() * sizes.size();
 }
 
+void run_child_task(const Arguments& arguments) {
+  Request request = arguments.request;
+  request.size = parse_size(arguments.sizes.front());
+  run_as_child(arguments.child[0], request, arguments.child[1]);
+}
+
 }  // namespace
 }  // namespace reel::bench
 
@@ -123,7 +132,9 @@ int main(int argc, char** argv) try {
   fill_in_defaults(arguments);
   av_log_set_level(AV_LOG_ERROR);
   std::signal(SIGPIPE, SIG_IGN);  // A dead ffmpeg is then an error from fwrite.
-  return run_suites(arguments) ? 0 : 1;
+  if (arguments.child.empty()) return run_suites(arguments) ? 0 : 1;
+  run_child_task(arguments);
+  return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "reel-bench: {}\n", error.what());
   return 1;

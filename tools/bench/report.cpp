@@ -55,7 +55,7 @@ void print_goals(const std::vector<Goal>& goals) {
   std::vector<Cells> lines{{"goal", "measured", "target", "verdict"}};
   for (const Goal& goal : goals) {
     lines.push_back({goal.name, rounded(goal.measured),
-                     fmt::format("{} {}", symbol(goal.bound), goal.target),
+                     fmt::format("{} {:.4g}", symbol(goal.bound), goal.target),
                      std::string(verdict(goal))});
   }
   print_aligned(lines);

@@ -9,7 +9,9 @@ namespace reel::bench {
 
 Take::Take(const PeerKind& kind, Job job) : job_(std::move(job)) {
   job_.path = folder_.file("take.mp4");
+  const Stopwatch watch;
   peer_ = kind.start(job_);
+  start_ms_ = watch.ms();
 }
 
 double Take::record(const Shot& shot) {

@@ -15,6 +15,9 @@ class Take {
  public:
   Take(const PeerKind& kind, Job job);
 
+  /// The time that the peer took to start.
+  double start_ms() const { return start_ms_; }
+
   /// Gives the milliseconds for which the call held this thread.
   double record(const Shot& shot);
 
@@ -36,6 +39,7 @@ class Take {
   ScratchFolder folder_;
   Job job_;
   std::unique_ptr<Peer> peer_;
+  double start_ms_ = 0;
   int frames_ = 0;
   std::optional<Stats> final_stats_;
 };

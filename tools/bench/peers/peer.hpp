@@ -1,5 +1,6 @@
 #pragma once
 
+#include <reel/gl.hpp>
 #include <reel/settings.hpp>
 
 #include <memory>
@@ -21,6 +22,9 @@ struct Job {
 
   /// For another format than the usual x264: what the pipe recipe says between input and output.
   std::optional<std::string> ffmpeg_output{};
+
+  /// For Reel in C++: loaded beforehand, to keep that out of the time of its start.
+  std::optional<Gl> gl{};
 };
 
 /// A way to record: Reel, or something that it is compared with. Failures are thrown.
@@ -34,7 +38,7 @@ class Peer {
   virtual void record(const Shot& shot) = 0;
   virtual void finish() = 0;
 
-  /// Only Reel has them.
+  /// Only Reel and the bare readback have them.
   virtual std::optional<Stats> stats() const { return std::nullopt; }
 
   /// What a child process took to load, which is no cost of any frame.
@@ -52,6 +56,7 @@ extern const PeerKind reel_memory;
 extern const PeerKind pipe_recipe;
 extern const PeerKind textbook;
 extern const PeerKind encoder_alone;
+extern const PeerKind bare_readback;  // Always in real time, and writes no file.
 
 template <class Kind>
 std::unique_ptr<Peer> start_peer(const Job& job) {

@@ -29,8 +29,8 @@ class ReelCpp : public Peer {
 class ReelFromGl final : public ReelCpp {
  public:
   explicit ReelFromGl(const Job& job)
-      : ReelCpp(job, Recorder::start(Gl::load(headless::Context::load).value(), job.path,
-                                     typed_settings_for(job))) {}
+      : ReelCpp(job, Recorder::start(job.gl ? *job.gl : Gl::load(headless::Context::load).value(),
+                                     job.path, typed_settings_for(job))) {}
 
   void record(const Shot& shot) override {
     const Source source{.framebuffer = shot.framebuffer,

@@ -66,7 +66,8 @@ inline constexpr std::array suites{
     Suite{"idle", "starting a recorder, and keeping one that has nothing to do", idle_suite},
     Suite{"latency", "render-thread time per call at 30 fps, beside the recipes", latency_suite},
     Suite{"converters", "convert=cpu, gpu and auto, at full size and scaled", converters_suite},
-    Suite{"overhead", "what real-time recording costs a GPU-bound game", overhead_suite},
+    Suite{"overhead", "what real-time recording costs a game, beside a bare readback",
+          overhead_suite},
     Suite{"web", "exporting H.264, HDR10, AV1 and VP9, beside the pipe recipe", web_formats_suite},
     Suite{"masters", "the same for ProRes, FFV1 and RGB H.264", master_formats_suite},
     Suite{"images", "the same for PNG, JPEG and EXR files, APNG and WebP", image_formats_suite},
@@ -80,6 +81,23 @@ inline constexpr std::array suites{
     Suite{"control", "render-thread time of pause, add_output and the like", control_suite},
     Suite{"launch", "reel record on an unmodified game, beside ffmpeg -f x11grab", launch_suite},
     Suite{"render", "reel render on a light program and on a heavy one", render_suite},
+};
+
+// Parts of suites that need a process of their own. See child_task.hpp.
+std::vector<Row> cpu_bound_game_task(const Request& request);
+std::vector<Row> first_bare_calls_task(const Request& request);
+std::vector<Row> first_reel_calls_task(const Request& request);
+
+struct ChildTask {
+  using Function = std::vector<Row> (*)(const Request& request);
+  const char* name;
+  Function run;
+};
+
+inline constexpr std::array child_tasks{
+    ChildTask{"cpu-bound-game", cpu_bound_game_task},
+    ChildTask{"first-bare-calls", first_bare_calls_task},
+    ChildTask{"first-reel-calls", first_reel_calls_task},
 };
 
 inline int Request::frames_for_size(int at_1080p) const {

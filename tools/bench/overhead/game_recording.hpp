@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "tools/bench/overhead/games.hpp"
+#include "tools/bench/take.hpp"
+
+namespace reel::bench {
+
+inline constexpr int video_fps = 60;
+
+/// One way to record a game.
+struct RecorderSetup {
+  const char* name;
+  const PeerKind* kind = &reel_cpp;
+  std::optional<Size> scaled_to{};
+  bool convert_on_cpu = false;
+};
+
+inline constexpr RecorderSetup bare_setup{"bare readback", &bare_readback};
+inline constexpr RecorderSetup reel_setup{"Reel"};
+
+/// One real-time recording of a game's canvas.
+class GameRecording {
+ public:
+  GameRecording(const Game& game, const RecorderSetup& setup);
+
+  /// Of `Recorder::start`, or of making the bare readback's buffers.
+  double start_ms() const { return take_.start_ms(); }
+
+  /// Gives the milliseconds for which the call held this thread.
+  double capture();
+
+  /// Calls `play` until the encoder has opened. Those frames are not counted.
+  void warm_up(const std::function<void()>& play);
+
+  /// Stops, and gives `measured` with the frames read and dropped and the bytes read for a pixel.
+  /// Throws unless the output is whole and ends with what the canvas shows.
+  Figures finish(Figures measured);
+
+ private:
+  Stats stats() const { return *take_.peer().stats(); }
+  Figures counts() const;
+  void capture_last_frame();
+  void check_video() const;
+
+  const Canvas& canvas_;
+  RecorderSetup setup_;
+  Take take_;
+  Stats after_warm_up_{};
+};
+
+}  // namespace reel::bench
