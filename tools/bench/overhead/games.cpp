@@ -36,9 +36,17 @@ double Game::play(int frames, const std::function<void()>& before_swap) {
   return frames / watch.seconds();
 }
 
+// As a swap chain does, lets the CPU run two frames ahead and no more. A new fence and a poll do
+// not wait for NVIDIA's driver thread. They do wait for Mesa's, but so does a real swap.
+void Game::swap() {
+  const Fence oldest = std::exchange(in_flight_[0], std::exchange(in_flight_[1], insert_fence()));
+  glFlush();
+  if (oldest && !has_signalled(oldest)) glClientWaitSync(oldest.get(), 0, GL_TIMEOUT_IGNORED);
+}
+
 double Game::estimate_fps() {
   constexpr double enough_seconds = 0.1;
-  // The first long run may be only a stall, as some drivers compile again after a few frames.
+  // The first long run may be only a stall, as drivers allocate for each frame in flight.
   double fps = 0;
   for (int frames = 1, long_runs = 0; long_runs < 2;) {
     fps = play(frames);
@@ -61,13 +69,6 @@ GpuBoundGame::GpuBoundGame(Size size) : Game(size) {
 }
 
 void GpuBoundGame::draw(int frame) { scene_.draw(canvas(), frame / nominal_fps, samples_); }
-
-// As a swap chain does, lets the CPU run two frames ahead and no more.
-void GpuBoundGame::swap() {
-  const Fence oldest = std::exchange(in_flight_[0], std::exchange(in_flight_[1], insert_fence()));
-  glFlush();
-  if (oldest) glClientWaitSync(oldest.get(), 0, GL_TIMEOUT_IGNORED);
-}
 
 LightGame::LightGame(Size size) : Game(size), still_(size) {
   Scene().draw(still_, 0);

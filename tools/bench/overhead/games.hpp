@@ -28,9 +28,10 @@ class Game {
   double estimate_fps();
 
  private:
-  virtual void swap() { glFlush(); }
+  void swap();
 
   Canvas canvas_;
+  std::array<Fence, 2> in_flight_;
 };
 
 /// One draw a frame, with as many samples a pixel as leave about 120 fps. Twice the video's rate
@@ -41,11 +42,8 @@ class GpuBoundGame final : public Game {
   void draw(int frame) override;
 
  private:
-  void swap() override;
-
   Scene scene_;
   int samples_ = 1;
-  std::array<Fence, 2> in_flight_;
 };
 
 /// A moving view of a still, which is cheap enough for any renderer to hold a pace.
@@ -58,8 +56,8 @@ class LightGame : public Game {
   Canvas still_;
 };
 
-/// The same, with many small triangles, each in a draw of its own. It makes no GL call that waits
-/// for a threaded driver, as that would hide the cost of a recorder's.
+/// The same, with many small triangles, each in a draw of its own. Drawing makes no GL query,
+/// as its wait for a threaded driver would hide a recorder's.
 class CpuBoundGame final : public LightGame {
  public:
   static constexpr int draws = 30'000;

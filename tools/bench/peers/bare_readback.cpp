@@ -80,7 +80,7 @@ class BareReadback final : public Peer {
   void collect() {
     for (; stats_.encoded < stats_.captured; ++stats_.encoded) {
       Slot& slot = slot_for(stats_.encoded);
-      if (glClientWaitSync(slot.fence.get(), 0, 0) == GL_TIMEOUT_EXPIRED) return;
+      if (!has_signalled(slot.fence)) return;
       slot.fence.reset();
       if (!persistent_) map(slot, GL_MAP_READ_BIT);
     }
