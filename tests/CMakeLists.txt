@@ -19,8 +19,9 @@ target_link_libraries(reel-tests PRIVATE reel_test_support reel_script)
 target_compile_definitions(reel_test_support PRIVATE REEL_SERVERS="${PROJECT_SOURCE_DIR}/build/servers")
 # Optimising the tests' own code takes longer than running it. The support code decodes video.
 target_compile_options(reel-tests PRIVATE -O0)
-# It includes glad, which cannot share a file with the system's GL header.
-set_source_files_properties(capture/gl/darkroom_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These include glad, which cannot share a file with the system's GL header.
+set_source_files_properties(capture/gl/darkroom_test.cpp capture/gl/spare_frame_test.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(reel_add_suite name filter)
   add_test(NAME ${name} COMMAND reel-tests --gtest_brief=1 "--gtest_filter=${filter}")
@@ -34,15 +35,40 @@ foreach(source IN LISTS sources)
   file(STRINGS "${source}" lines REGEX "^TEST(_F|_P)?\\(")
   list(TRANSFORM lines REPLACE "^[A-Z_]+\\(([A-Za-z0-9]+),.*" "\\1")
   list(APPEND suites ${lines})
+  file(STRINGS "${source}" uses_gl REGEX "headless::Context|reader_host")
+  if(uses_gl)
+    list(APPEND gl_suites ${lines})
+  endif()
 endforeach()
 list(REMOVE_DUPLICATES suites)
 foreach(suite IN LISTS suites)
   reel_add_suite(${suite} "${suite}.*:*/${suite}.*")
 endforeach()
 
-reel_add_suite(OldestContexts "*GuestTest.*:*SourceTest.*:*HostDrawingTest.*:*/ReadTest.*:*/PickTest.*"
+# Runs the suites that use GL once more, with Mesa made to act as another driver.
+list(REMOVE_DUPLICATES gl_suites)
+list(TRANSFORM gl_suites REPLACE "(.+)" "\\1.*:*/\\1.*")
+list(JOIN gl_suites ":" gl_filter)
+function(reel_add_driver name)
+  reel_add_suite(Driver.${name}.Guest "*/GuestTest.*" ${ARGN})
+  reel_add_suite(Driver.${name}.Rest "${gl_filter}-*/GuestTest.*" ${ARGN})
+endfunction()
+
+reel_add_driver(LikeAGpu force_gl_renderer=FakeGPU)
+reel_add_driver(Zink GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1
+  force_gl_renderer=FakeGPU "XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
+reel_add_driver(Threaded mesa_glthread=true force_gl_renderer=FakeGPU)
+reel_add_driver(Exactly32 MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLSL_VERSION_OVERRIDE=150
+  MESA_GLES_VERSION_OVERRIDE=3.1 force_gl_renderer=FakeGPU)
+reel_add_suite(Driver.Softpipe "*/DestroyedContextTest.*" GALLIUM_DRIVER=softpipe)
+
+set(newer_extensions ARB_buffer_storage EXT_buffer_storage ARB_direct_state_access ARB_viewport_array
+  ARB_transform_feedback2 ARB_compute_shader ARB_parallel_shader_compile KHR_parallel_shader_compile)
+list(JOIN newer_extensions " -GL_" hidden)
+reel_add_suite(Driver.Oldest
+  "*GuestTest.*:*SourceTest.*:*HostDrawingTest.*:*DarkroomTest.*:*/ReadTest.*:*/PickTest.*"
   MESA_GL_VERSION_OVERRIDE=3.3COMPAT MESA_GLES_VERSION_OVERRIDE=3.0 REEL_TEST_OLDEST_GL=1
-  "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_EXT_buffer_storage -GL_ARB_direct_state_access -GL_ARB_viewport_array -GL_ARB_transform_feedback2")
+  "MESA_EXTENSION_OVERRIDE=-GL_${hidden}")
 
 add_subdirectory(faults)
 if(NOT REEL_SANITIZE)

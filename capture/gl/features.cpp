@@ -59,6 +59,7 @@ void read_es_features(GladGLContext& gl, GlFeatures& features) {
 
 void read_desktop_features(const GladGLContext& gl, GlFeatures& features) {
   features.float_targets = true;
+  features.blits_srgb_as_it_is = gl.VERSION_4_4;
   // Drivers take the shading language of these extensions from GLSL 1.40 or 1.50 on.
   features.compute =
       gl.VERSION_4_3 ||

@@ -19,7 +19,8 @@ struct GlFeatures {
   bool pinned_memory = false;  // A buffer can lie in Reel's memory, which outlives the context.
   bool completion_markers = false;  // See CompletionMarkers.
   bool float_targets = false;
-  bool compute = false;  // With storage buffers and images.
+  bool blits_srgb_as_it_is = false;  // Older versions let a blit decode it, whatever is enabled.
+  bool compute = false;              // With storage buffers and images.
   bool parallel_compile = false;
 
   // State that exists, and that a host may therefore have set.

@@ -13,6 +13,12 @@ bool has_more_than_bytes(const Surface& surface) {
          format == GL_RG16 || format == GL_R16;
 }
 
+// Fetching from an sRGB texture decodes it, which the shader would have to undo for each texel.
+bool copies_as_bytes(const StateGuard& guard, const Surface& surface) {
+  return surface.is_srgb() && !surface.multisampled &&
+         guard.context().features().blits_srgb_as_it_is;
+}
+
 }  // namespace
 
 SourceReader::SourceReader(const GpuWork& work, const Exposure& exposure, bool may_wait)
@@ -70,7 +76,8 @@ SourceReader::Submitted SourceReader::read(StateGuard& guard, ReadbackRing& ring
                                            const Source& source, Size canvas,
                                            const SubFrame& sub_frame) {
   return with_surface(guard, source, [&](const Surface& surface) -> Submitted {
-    const std::optional<ShaderRoute> route = usable_route(guard, kind_of(surface, source), canvas);
+    const std::optional<ShaderRoute> route =
+        usable_route(guard, kind_of(guard, surface, source), canvas);
     if (!route) return {read_as_it_is(guard, ring, surface, source), exposure_.develops()};
     copy_to_texture(guard, surface, source);
     return {runner_.read(guard, *route, input_, copied_, sub_frame, canvas, ring)};
@@ -80,7 +87,8 @@ SourceReader::Submitted SourceReader::read(StateGuard& guard, ReadbackRing& ring
 bool SourceReader::expose(StateGuard& guard, const Source& source, Size canvas,
                           const SubFrame& sub_frame) {
   return with_surface(guard, source, [&](const Surface& surface) {
-    const std::optional<ShaderRoute> route = usable_route(guard, kind_of(surface, source), canvas);
+    const std::optional<ShaderRoute> route =
+        usable_route(guard, kind_of(guard, surface, source), canvas);
     if (!route) return false;
     copy_to_texture(guard, surface, source);
     runner_.expose(guard, *route, input_, sub_frame);
@@ -132,17 +140,17 @@ std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const C
       "or a program that is deleted or has subroutines; end it before the capture");
 }
 
-CaptureKind SourceReader::kind_of(const Surface& surface, const Source& source) const {
-  // Fetching from an sRGB texture decodes it, which the shader has to undo.
+CaptureKind SourceReader::kind_of(const StateGuard& guard, const Surface& surface,
+                                  const Source& source) const {
   return {.size = exposure_.frame_size(surface.size),
-          .linear = source.linear || surface.is_srgb(),
+          .linear = surface.is_srgb() ? !copies_as_bytes(guard, surface) : source.linear,
           .deep = has_more_than_bytes(surface),
           .is_float_light = source.linear && surface.component_type == GL_FLOAT};
 }
 
 SubmittedPicture SourceReader::read_as_it_is(StateGuard& guard, ReadbackRing& ring,
                                              const Surface& surface, const Source& source) {
-  if (work_.deep && kind_of(surface, source).is_float_light) {
+  if (work_.deep && kind_of(guard, surface, source).is_float_light) {
     return read_floats(guard, ring, screen_.resolved(guard, surface), source.rows);
   }
   return read_bytes(guard, ring, screen_.as_shown(guard, surface, source.linear), source.rows);
@@ -150,8 +158,9 @@ SubmittedPicture SourceReader::read_as_it_is(StateGuard& guard, ReadbackRing& ri
 
 void SourceReader::copy_to_texture(StateGuard& guard, const Surface& surface,
                                    const Source& source) {
-  copied_ = copy_.copy(guard, surface, surface.internal_format);
-  input_kind_ = kind_of(surface, source);
+  copied_ = copy_.copy(guard, surface,
+                       copies_as_bytes(guard, surface) ? GL_RGBA8 : surface.internal_format);
+  input_kind_ = kind_of(guard, surface, source);
   input_ = {copy_.texture(), copied_.x, copied_.y, copied_.size, source.rows, input_kind_.linear};
 }
 

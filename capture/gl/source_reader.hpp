@@ -48,7 +48,7 @@ class SourceReader {
   Surface inspect(StateGuard& guard, const Source& source);
   bool can_sum(const GlFeatures& features) const;
   std::optional<ShaderRoute> usable_route(StateGuard& guard, const CaptureKind& kind, Size canvas);
-  CaptureKind kind_of(const Surface& surface, const Source& source) const;
+  CaptureKind kind_of(const StateGuard& guard, const Surface& surface, const Source& source) const;
   SubmittedPicture read_as_it_is(StateGuard& guard, ReadbackRing& ring, const Surface& surface,
                                  const Source& source);
   void copy_to_texture(StateGuard& guard, const Surface& surface, const Source& source);

@@ -3,21 +3,34 @@
 namespace reel::test {
 
 AwkwardState::AwkwardState(Api api)
-    : api_(api), has_viewport_array_(has_extension("GL_ARB_viewport_array")) {
-  glGenBuffers(2, buffers_.data());
+    : api_(api),
+      has_viewport_array_(has_extension("GL_ARB_viewport_array")),
+      has_compute_(has_compute_shaders()) {
+  glGenBuffers(3, buffers_.data());
   glGenSamplers(1, &sampler_);  // It wants mipmaps, so a texture without them samples as black.
   glGenVertexArrays(1, &vertex_array_);
   glGenRenderbuffers(1, &renderbuffer_);
   glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
   glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_TRUE);
-  glDebugMessageCallback([](GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar*,
-                            const void* count) { ++*static_cast<int*>(const_cast<void*>(count)); },
-                         &debug_messages_);
+  // A driver's hints and notes are its own affair. What it calls wrong must not come from Reel.
+  glDebugMessageCallback(
+      [](GLenum source, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* text,
+         const void* messages) {
+        const bool is_note = source == GL_DEBUG_SOURCE_SHADER_COMPILER
+                                 ? severity == GL_DEBUG_SEVERITY_NOTIFICATION
+                                 : type == GL_DEBUG_TYPE_PERFORMANCE || type == GL_DEBUG_TYPE_OTHER;
+        if (is_note) return;
+        static_cast<std::vector<std::string>*>(const_cast<void*>(messages))->emplace_back(text);
+      },
+      &debug_messages_);
+  if (!has_compute_) return;
+  glBindBuffer(GL_SHADER_STORAGE_BUFFER, buffers_[2]);
+  glBufferData(GL_SHADER_STORAGE_BUFFER, 1024, nullptr, GL_STATIC_DRAW);
 }
 
 AwkwardState::~AwkwardState() {
   glDebugMessageCallback(nullptr, nullptr);
-  glDeleteBuffers(2, buffers_.data());
+  glDeleteBuffers(3, buffers_.data());
   glDeleteSamplers(1, &sampler_);
   glDeleteVertexArrays(1, &vertex_array_);
   glDeleteRenderbuffers(1, &renderbuffer_);
@@ -56,6 +69,10 @@ void AwkwardState::set(bool awkward) {
     const std::array<GLubyte, 128> nothing{};
     if (awkward) glPolygonStipple(nothing.data());  // Mesa overruns if unpacking skips pixels.
     glAlphaFunc(GL_NEVER, 0);
+    glClampColor(GL_CLAMP_FRAGMENT_COLOR, either(GL_TRUE, GL_FIXED_ONLY));
+    if (has_extension("GL_NV_primitive_restart")) {
+      (awkward ? glEnableClientState : glDisableClientState)(GL_PRIMITIVE_RESTART_NV);
+    }
     glPixelTransferf(GL_RED_SCALE, either(0.25F, 1));
     glPixelTransferf(GL_BLUE_BIAS, either(0.3F, 0));
     glPixelTransferi(GL_MAP_COLOR, awkward);
@@ -76,12 +93,19 @@ void AwkwardState::set(bool awkward) {
   glBindRenderbuffer(GL_RENDERBUFFER, either(renderbuffer_, 0));
   glBindVertexArray(either(vertex_array_, 0));
   glUseProgram(either(program_, 0));
-  for (const int unit : {0, 1}) {
+  for (const int unit : {0, 1, 2, 3}) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, either(read_target_.texture(), 0));
     glBindSampler(unit, either(sampler_, 0));
   }
   glActiveTexture(GL_TEXTURE0 + either(5, 0));
+  if (has_compute_) {
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, either(buffers_[2], 0), 256, 512);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, either(buffers_[2], 0));
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, either(buffers_[0], 0));
+    glBindImageTexture(0, either(read_target_.texture(), 0), 0, GL_FALSE, 0, GL_READ_WRITE,
+                       GL_R32UI);
+  }
   glColorMask(!awkward, GL_TRUE, !awkward, !awkward);
   glViewport(3, 2, 5, 7);
   glScissor(1, 1, 2, 2);
@@ -147,10 +171,22 @@ AwkwardState::Snapshot AwkwardState::snapshot() const {
                             GL_DEPTH_WRITEMASK}) {
     note(name);
   }
-  for (const int unit : {0, 1, 5}) {
+  for (const int unit : {0, 1, 2, 3, 5}) {
     glActiveTexture(GL_TEXTURE0 + unit);
     for (const GLenum name : {GL_TEXTURE_BINDING_2D, GL_SAMPLER_BINDING}) {
       note(name, " of unit " + std::to_string(unit));
+    }
+  }
+  if (has_compute_) {
+    note(GL_SHADER_STORAGE_BUFFER_BINDING);
+    for (const GLenum name : {GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+                              GL_SHADER_STORAGE_BUFFER_SIZE, GL_IMAGE_BINDING_NAME,
+                              GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT}) {
+      for (const int index : {0, 1}) {
+        GLint64 value = 0;
+        glGetInteger64i_v(name, index, &value);
+        state[std::to_string(name) + " by index"][index] = static_cast<GLfloat>(value);
+      }
     }
   }
   glBindFramebuffer(GL_READ_FRAMEBUFFER, source_);
@@ -169,7 +205,8 @@ AwkwardState::Snapshot AwkwardState::snapshot() const {
     state["second scissor"] = {static_cast<GLfloat>(glIsEnabledi(GL_SCISSOR_TEST, 1))};
   }
   if (api_ == Api::compatibility) {
-    for (const GLenum name : {GL_RED_SCALE, GL_BLUE_BIAS, GL_MAP_COLOR}) note(name);
+    for (const GLenum name : {GL_RED_SCALE, GL_BLUE_BIAS, GL_MAP_COLOR, GL_CLAMP_FRAGMENT_COLOR})
+      note(name);
   }
   return state;
 }
@@ -180,14 +217,14 @@ void AwkwardState::apply(GLuint source, bool with_pending_error) {
   before_ = snapshot();
   ASSERT_EQ(glGetError(), GL_NO_ERROR) << "from the test's own calls, or from Reel's earlier ones";
   glLineWidth(-1);
-  ASSERT_GT(debug_messages_, 0) << "the debug callback is not connected";
-  debug_messages_ = 0;
+  ASSERT_THAT(debug_messages_, Not(IsEmpty())) << "the debug callback is not connected";
+  debug_messages_.clear();
   pending_error_ = with_pending_error ? GL_INVALID_VALUE : GL_NO_ERROR;
   if (!with_pending_error) glGetError();
 }
 
 void AwkwardState::expect_untouched() {
-  EXPECT_EQ(debug_messages_, 0);
+  EXPECT_THAT(debug_messages_, IsEmpty());
   EXPECT_EQ(glGetError(), pending_error_) << "the host's pending error";
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
   EXPECT_EQ(snapshot(), before_);

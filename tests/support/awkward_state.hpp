@@ -30,16 +30,17 @@ class AwkwardState {
 
   Api api_;
   bool has_viewport_array_;
+  bool has_compute_;
   Target read_target_{{4, 4}, GL_RGBA8, 0, 1};
   Target draw_target_{{4, 4}, GL_RGBA8, 4};
-  std::array<GLuint, 2> buffers_{};
+  std::array<GLuint, 3> buffers_{};
   GLuint sampler_ = 0;
   GLuint vertex_array_ = 0;
   GLuint renderbuffer_ = 0;
   GLuint program_ = make_host_program();
   GLuint source_ = 0;
   Snapshot before_;
-  int debug_messages_ = 0;
+  std::vector<std::string> debug_messages_;
   GLenum pending_error_ = GL_NO_ERROR;
 };
 

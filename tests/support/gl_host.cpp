@@ -77,7 +77,7 @@ GLuint make_host_program(const char* fragment) {
   const GLuint program = glCreateProgram();
   const auto attach = [&](GLenum stage, const char* body) {
     const std::array source{
-        is_gles() ? "#version 300 es\nprecision highp float;\n" : "#version 330\n", body};
+        is_gles() ? "#version 300 es\nprecision highp float;\n" : "#version 140\n", body};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 2, source.data(), nullptr);
     glCompileShader(shader);
@@ -107,6 +107,15 @@ bool has_extension(const char* name) {
       return true;
   }
   return false;
+}
+
+bool has_compute_shaders() {
+  GLint major = 0;
+  GLint minor = 0;
+  glGetIntegerv(GL_MAJOR_VERSION, &major);
+  glGetIntegerv(GL_MINOR_VERSION, &minor);
+  const int version = 10 * major + minor;
+  return is_gles() ? version >= 31 : version >= 32 && has_extension("GL_ARB_compute_shader");
 }
 
 }  // namespace reel::test

@@ -46,5 +46,6 @@ GLuint make_host_program(
 
 bool is_gles();
 bool has_extension(const char* name);
+bool has_compute_shaders();
 
 }  // namespace reel::test

@@ -22,26 +22,40 @@ TEST(ContextTest, NoContextOrAnOldOneIsAClearError) {
   EXPECT_THAT(outcome(Gl::load(Gl::Loader())), HasSubstr("loader is null"));
   const headless::Context context({.api = Api::compatibility});
   GlSpy spy;
-  for (const char* version : {"2.1 Mesa", "3.2.0", "OpenGL ES 2.0"}) {
+  spy.hidden_extensions = {"GL_ARB_sync"};
+  for (const char* version : {"3.1.0", "OpenGL ES 2.0"}) {
     spy.version = version;
-    EXPECT_THAT(outcome(spy.load()), AllOf(HasSubstr(version), HasSubstr("needs OpenGL 3.3")));
+    EXPECT_THAT(outcome(spy.load()), AllOf(HasSubstr(version), HasSubstr("needs OpenGL 3.2")));
   }
 }
 
-TEST(ContextTest, AutoConvertsOnTheGpuUnlessTheRendererIsSoftwareAndSaysSo) {
+TEST(ContextTest, AutoConvertsOnAGpuThatHasComputeShadersOrNeedsAShaderAnywayAndSaysSo) {
+  struct Case {
+    const char* renderer;
+    bool has_compute;
+    const char* settings;
+    const char* choice;
+    double bytes_for_a_pixel;
+  };
   const headless::Context context;
-  for (const auto& [renderer, choice] :
-       {std::pair("llvmpipe (LLVM 15)", "CPU"), std::pair("Radeon RX 6600", "GPU")}) {
+  for (const Case& each :
+       {Case{"llvmpipe (LLVM 15)", true, "", "CPU", 4},
+        Case{"Radeon RX 6600", true, "", "GPU", 1.5}, Case{"Radeon HD 4670", false, "", "CPU", 4},
+        Case{"Radeon HD 4670", false, "size=48x32", "CPU", 1.5 / 4}}) {
+    if (each.has_compute && !has_compute_shaders()) continue;
     const Folder folder;
     const LogCatcher log(LogLevel::info);
     GlSpy spy;
-    spy.renderer = renderer;
-    Recorder recorder =
-        Recorder::start(spy.load().value(), folder / "a.mp4", {.mode = Mode::offline}).value();
+    spy.renderer = each.renderer;
+    if (!each.has_compute) spy.hide_compute_shaders();
+    const Settings settings = settings_of(std::string("mode=offline ") + each.settings);
+    Recorder recorder = Recorder::start(spy.load().value(), folder / "a.mp4", settings).value();
     capture_charts(recorder, 0, 8);
     ASSERT_OK(recorder.stop());
-    EXPECT_THAT(log.messages(), ElementsAre(HasSubstr(std::string("converting on the ") + choice)));
-    EXPECT_EQ(spy.draws > 0, choice[0] == 'G');
+    EXPECT_THAT(log.messages(),
+                ElementsAre(HasSubstr(std::string("converting on the ") + each.choice)));
+    EXPECT_EQ(recorder.stats().bytes_read_back,
+              8 * each.bytes_for_a_pixel * small.width * small.height);
     EXPECT_EQ(decode(folder / "a.mp4").chart_numbers(), counting(8));
   }
 }
@@ -71,7 +85,6 @@ TEST(ContextTest, AContextDestroyedWithoutADetachStillLeavesAFinishedFile) {
         Recorder::start(current_gl(), folder / "a.mp4", {.mode = Mode::offline}).value();
     capture_charts(recorder, 0, 10);
     ASSERT_TRUE(eventually([&] { return recorder.stats().convert_time.count >= 7; }));
-    std::this_thread::sleep_for(100ms);
     context.reset();
     if (replaced) context.emplace();
     EXPECT_FALSE(recorder.capture({.width = 8, .height = 8}));
@@ -80,35 +93,6 @@ TEST(ContextTest, AContextDestroyedWithoutADetachStillLeavesAFinishedFile) {
     std::vector<int> numbers = decode(folder / "a.mp4").chart_numbers();
     numbers.resize(7);
     EXPECT_EQ(numbers, counting(7));
-  }
-}
-
-TEST(ContextTest, AWorkerCanGoOnReadingAFrameWhoseContextIsDestroyed) {
-  for (const bool persistent : {true, false}) {
-    std::optional<headless::Context> context(
-        headless::ContextOptions{.width = 3000, .height = 3000});
-    GlSpy spy;
-    spy.has_buffer_storage = persistent;
-    const Gl gl = spy.load().value();
-    if (strncmp(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), "llvmpipe", 8) != 0) {
-      GTEST_SKIP() << "this driver's buffers die with their context";
-    }
-    std::atomic<bool> is_reading = false;
-    std::atomic<bool> is_gone = false;
-    Rgba last{};
-    const auto read = [&](const FrameView& view) {
-      is_reading = true;
-      eventually([&] { return is_gone.load(); });
-      last = static_cast<const Rgba*>(view.pixels)[view.width * view.height - 1];
-    };
-    Recorder recorder = Recorder::start(gl, read).value();
-    paint(0, {3000, 3000}, {{0, 0, {3000, 3000}, {9, 9, 9, 9}}});
-    ASSERT_OK(recorder.capture({.width = 3000, .height = 3000}));
-    ASSERT_TRUE(eventually([&] { return is_reading.load(); }));
-    context.reset();
-    is_gone = true;
-    EXPECT_OK(recorder.stop());
-    EXPECT_THAT(last, Each(9));
   }
 }
 

@@ -19,7 +19,7 @@ struct ImageSink final : FrameSink {
     Image& image = images.emplace_back(frame.canvas, Rgba{});
     Picture to = picture_of(image.view());
     to.layout.alpha = true;
-    FrameConverter(colour, 1).convert(frame.picture, frame.canvas, to);
+    EXPECT_TRUE(FrameConverter(colour, 1).convert(frame, to));
     ledger.settle(frame.tick);
   }
   void confirm(bool /*intact*/) override {}
@@ -31,13 +31,23 @@ struct ImageSink final : FrameSink {
   std::vector<Image> images;
 };
 
-class DarkroomTest : public testing::TestWithParam<std::optional<Api>> {
+struct Feed {
+  const char* name;
+  std::optional<Api> api{};  // With none, frames come from memory.
+  bool has_compute = true;
+  bool shaders_are_wrong = false;
+};
+
+class DarkroomTest : public testing::TestWithParam<Feed> {
  protected:
   DarkroomTest() {
-    if (!GetParam()) return;
-    context.emplace(headless::ContextOptions{.api = *GetParam(), .debug = true});
-    host.emplace(*GetParam());
+    const auto& [name, api, has_compute, shaders_are_wrong] = GetParam();
+    if (!api) return;
+    context.emplace(headless::ContextOptions{.api = *api, .debug = true});
+    host.emplace(*api);
     spy.emplace();
+    if (!has_compute) spy->hide_compute_shaders();
+    if (shaders_are_wrong) spy->miscompiles = {"light *= to_mean", "light *= 0.9 * to_mean"};
   }
 
   void begin(const Exposure::Options& options, const GpuWork& work = {}) {
@@ -65,9 +75,11 @@ class DarkroomTest : public testing::TestWithParam<std::optional<Api>> {
       EXPECT_EQ(spy->live_objects(), 0);
     }
     EXPECT_OK(ledger.status());
+    EXPECT_LE(warnings.messages().size(), GetParam().shaders_are_wrong ? 1U : 0U);
     return sink.images;
   }
 
+  LogCatcher warnings{LogLevel::warning};
   std::optional<headless::Context> context;
   std::optional<AwkwardState> host;
   std::optional<GlSpy> spy;
@@ -81,10 +93,14 @@ class DarkroomTest : public testing::TestWithParam<std::optional<Api>> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Everywhere, DarkroomTest,
-                         testing::Values(Api::core, Api::compatibility, Api::gles, std::nullopt),
-                         [](const auto& where) {
-                           return where.param ? name_of(*where.param) : "Memory";
-                         });
+                         testing::Values(Feed{"Core", Api::core}, Feed{"Gles", Api::gles},
+                                         Feed{"Compatibility", Api::compatibility},
+                                         Feed{"CoreFragment", Api::core, false},
+                                         Feed{"GlesFragment", Api::gles, false},
+                                         Feed{"CompatibilityFragment", Api::compatibility, false},
+                                         Feed{"WrongShaders", Api::core, true, true},
+                                         Feed{"Memory"}),
+                         [](const auto& where) { return where.param.name; });
 
 Image white_bar(int left, int width) {
   Image image({96, 4}, opaque_black);
@@ -112,7 +128,8 @@ TEST_P(DarkroomTest, BlursAMovingBarIntoItsCalculatedProfileAndReadsBackOnlyThat
       EXPECT_NEAR(frames[frame].at(x, 2)[1], 255 * srgb_code(lit / open), 0.6) << x;
     }
   }
-  EXPECT_EQ(ledger.stats().bytes_read_back, context ? 2U * 96 * 4 * 4 : 0);
+  const int readbacks = !context ? 0 : GetParam().shaders_are_wrong ? 2 * 13 : 2;
+  EXPECT_EQ(ledger.stats().bytes_read_back, readbacks * 96U * 4 * 4);
 }
 
 TEST_P(DarkroomTest, LeavesAStillPictureExactlyAsItWas) {

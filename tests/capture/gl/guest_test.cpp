@@ -88,9 +88,12 @@ TEST_P(GuestTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
     as_guest([&] { EXPECT_OK(recorder->capture(source)); }, n == 2);
   }
   as_guest([&] { EXPECT_OK(recorder->stop()); });
+  const double bytes = convert == Convert::gpu ? 1.5 : 4;
+  EXPECT_EQ(recorder->stats().bytes_read_back, 3 * bytes * small.width * small.height);
   as_guest([&] { recorder.reset(); });
 
-  EXPECT_EQ(spy.draws > 0, convert == Convert::gpu);
+  EXPECT_EQ(spy.draws + spy.dispatches > 0, convert == Convert::gpu);
+  EXPECT_EQ(spy.debug_output_calls, 0);
   const bool needs_no_texture = convert == Convert::cpu && samples == 0 && kind.format == GL_RGBA8;
   EXPECT_TRUE(spy.unpack_changes == 0 || !needs_no_texture);
   EXPECT_EQ(spy.live_objects(), 0);

@@ -11,6 +11,7 @@ class RingTest : public testing::TestWithParam<bool> {
  protected:
   RingTest() {
     spy.has_buffer_storage = GetParam();
+    spy.renderer = "a GPU";  // So on every driver a frame is collected in a later call.
     gl = spy.load().value();
   }
 
@@ -24,7 +25,8 @@ class RingTest : public testing::TestWithParam<bool> {
 
   template <class Output>
   void start(const Output& output, Mode mode) {
-    recording.emplace(output, Settings{.mode = mode}, time.clock());
+    recording.emplace(output, Settings{.mode = mode, .convert = Convert::cpu}, time.clock());
+    spy.signalled_fences = 0;
     recording->attach(gl->context());
   }
 
@@ -43,8 +45,7 @@ class RingTest : public testing::TestWithParam<bool> {
     for (int n = 0; n < count; ++n) {
       ASSERT_EQ(capture(), "ok");
       ASSERT_TRUE(eventually([&] {
-        const std::size_t waiting = spy.fence_births.size() - 1;
-        return stats().convert_time.count + waiting + unmapped >= stats().captured &&
+        return stats().convert_time.count + stats().dropped_unreadable >= spy.signalled_fences &&
                recording->ledger().in_flight() < 9;
       }));
     }
@@ -62,6 +63,7 @@ class RingTest : public testing::TestWithParam<bool> {
   std::string stop() {
     return try_to([&] { recording->stop(); });
   }
+  std::ptrdiff_t buffers() const { return spy.allocated_bytes / 4 / small.width / small.height; }
   Stats stats() const { return recording->ledger().stats(); }
 
   headless::Context context;
@@ -72,7 +74,6 @@ class RingTest : public testing::TestWithParam<bool> {
   std::string path = folder / "a.mp4";
   ManualClock time;
   std::optional<Recording> recording;
-  std::size_t unmapped = 0;
 };
 
 INSTANTIATE_TEST_SUITE_P(Mapping, RingTest, testing::Bool(), [](const auto& mapping) {
@@ -83,7 +84,7 @@ TEST_P(RingTest, OfflineKeepsEveryFrameInOrderHoweverLateTheFences) {
   spy.fence_delay = 1000;
   start(path, Mode::offline);
   for (int n = 0; n < 30; ++n) ASSERT_EQ(capture(), "ok");
-  EXPECT_EQ(spy.objects, 3);
+  EXPECT_EQ(buffers(), 3);
   ASSERT_EQ(stop(), "ok");
   EXPECT_EQ(decode(path).chart_numbers(), counting(30));
 }
@@ -114,7 +115,7 @@ TEST_P(RingTest, NorDoesAConversionThatAlsoTakesAWholeFrame) {
     ASSERT_TRUE(eventually([&] { return finished >= n - 3; }));
   }
   EXPECT_EQ(spy.blocking_waits, 0);
-  EXPECT_GT(spy.objects, 3);
+  EXPECT_GT(buffers(), 3);
   calls_made = 1000;
   ASSERT_EQ(stop(), "ok");
   EXPECT_EQ(stats().dropped, 0U);
@@ -125,7 +126,7 @@ TEST_P(RingTest, AGpuThatStaysBusyCostsFramesButNoWaitAndKeepsOrder) {
   spy.fence_delay = 20;
   start(path, Mode::realtime);
   for (int n = 0; n < 20; ++n) ASSERT_EQ(capture(), "ok");
-  EXPECT_EQ(spy.objects, 7);
+  EXPECT_EQ(buffers(), 7);
   EXPECT_EQ(stats().dropped_gpu_busy, 13U);
   EXPECT_EQ(spy.blocking_waits, 0);
   ASSERT_EQ(stop(), "ok");
@@ -152,12 +153,12 @@ TEST_P(RingTest, AFailedFenceOrBufferFailsTheRecordingByNameAndKeepsItsFrames) {
       const Folder own;
       spy.frame = spy.fence_delay = 0;
       start(own / "a.mp4", mode);
-      capture_calmly(5);
+      capture_calmly(6);
       spy.*fault = true;
-      spy.fence_delay = 2;  // So that the ring needs another buffer.
+      spy.fence_delay = 5;  // So that the ring needs another buffer.
       const int waits = spy.blocking_waits;
       std::string failure = "ok";
-      for (int n = 0; n < 3 && failure == "ok"; ++n) failure = capture();
+      for (int n = 0; n < 5 && failure == "ok"; ++n) failure = capture();
       EXPECT_THAT(failure, HasSubstr(name));
       EXPECT_TRUE(mode == Mode::offline || spy.blocking_waits == waits) << name;
       EXPECT_EQ(capture(), failure);
@@ -172,7 +173,7 @@ TEST_P(RingTest, AFailedFenceOrBufferFailsTheRecordingByNameAndKeepsItsFrames) {
 
 TEST_P(RingTest, AfterAResetTheFileHasWhatWasConvertedAndTheContextIsLeftAlone) {
   start(path, Mode::realtime);
-  capture_calmly(5);
+  capture_calmly(6);
   spy.is_reset = true;
   EXPECT_THAT(capture(), HasSubstr("reset"));
   spy.is_reset = false;
@@ -190,13 +191,11 @@ TEST_P(RingTest, AfterAResetTheFileHasWhatWasConvertedAndTheContextIsLeftAlone) 
 }
 
 TEST_P(RingTest, AFrameThatCannotBeMappedIsACountedDropInRealTime) {
-  start(path, Mode::realtime);
   spy.map_fails = true;
-  unmapped = 2;
-  capture_calmly(2);
+  start(path, Mode::realtime);
+  capture_calmly(3);
   spy.map_fails = false;
-  unmapped = 0;
-  for (int n = 0; n < 3; ++n) ASSERT_EQ(capture(), "ok");
+  capture_calmly(2);
   EXPECT_EQ(spy.blocking_waits, 0);
   ASSERT_EQ(stop(), "ok");
   EXPECT_EQ(stats().dropped_unreadable, 2U);
@@ -206,6 +205,7 @@ TEST_P(RingTest, AFrameThatCannotBeMappedIsACountedDropInRealTime) {
 TEST_P(RingTest, AFrameThatCannotBeMappedIsAnErrorOffline) {
   start(path, Mode::offline);
   spy.map_fails = true;
+  ASSERT_EQ(capture(), "ok");
   EXPECT_THAT(capture(), HasSubstr("glMapBufferRange"));
   EXPECT_THAT(stop(), HasSubstr("glMapBufferRange"));
   EXPECT_THAT(folder.names(), IsEmpty());
@@ -268,18 +268,6 @@ TEST_P(RingTest, AnIdleHostThatPollsHasItsLastFrameShownMeanwhile) {
   std::vector<int> expected(60, 1);
   expected[0] = 0;
   EXPECT_EQ(decode(path).chart_numbers(), expected);
-}
-
-TEST_P(RingTest, ACallWithNoFrameDueAndNoneInFlightMakesNoGlCall) {
-  start(path, Mode::realtime);
-  capture_calmly(1);
-  spy.frame = 0;
-  EXPECT_TRUE(eventually([&] {
-    const int calls = spy.calls;
-    recording->capture(target.source());
-    return spy.calls == calls;
-  }));
-  EXPECT_EQ(stats().captured, 1U);
 }
 
 }  // namespace

@@ -75,8 +75,8 @@ TEST_P(ReaderLifetimeTest, RefusesPastItsLimitAndLosesNothing) {
 
 TEST_P(ReaderLifetimeTest, ABufferThatCannotBeTrustedFailsOnlyItsOwnRequest) {
   std::vector faults{std::pair{&spy.storage_fails, "no memory"},
-                     {&spy.fence_is_null, "glFenceSync"},
-                     {&spy.map_fails, "glMapBufferRange"}};
+                     {&spy.map_fails, "glMapBufferRange"},
+                     {&spy.fence_is_null, "glFenceSync"}};
   if (!spy.has_buffer_storage) faults.emplace_back(&spy.unmap_fails, "glUnmapBuffer");
   for (const auto& [fault, cause] : faults) {
     *fault = true;
