@@ -1,6 +1,6 @@
 # Runs a program with the shim in it, and receives its frames and its sound.
 pkg_check_modules(ReelPulse REQUIRED IMPORTED_TARGET libpulse)
-pkg_check_modules(ReelXcb REQUIRED IMPORTED_TARGET xcb xcb-xtest xau)
+pkg_check_modules(ReelXcb REQUIRED IMPORTED_TARGET xcb xcb-res xcb-xtest xau)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reel_launch STATIC ${sources})
 target_link_libraries(reel_launch

@@ -47,6 +47,7 @@ FrameReceiver::FrameReceiver(const fs::path& folder, const link::Orders& orders)
 
 void FrameReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
   if (listener_) descriptors.push_back({listener_->descriptor(), POLLIN, 0});
+  if (fetcher_) descriptors.push_back({fetcher_->descriptor(), POLLIN, 0});
   for (const auto& sender : senders_)
     descriptors.push_back({sender->channel.descriptor(), POLLIN, 0});
 }
@@ -62,28 +63,48 @@ std::vector<FramePointer> FrameReceiver::receive() {
     if (sender->channel.ended()) board_->main_window.resign(sender->channel.peer());
     return sender->channel.ended();
   });
+  if (FramePointer frame = fetched_frame()) frames.push_back(std::move(frame));
   return opened_ ? std::move(frames) : once_size_is_known(std::move(frames));
 }
 
-FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) const {
+FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
   link::FrameNote note;
   while (auto message = sender->channel.receive(std::as_writable_bytes(std::span(&note, 1)))) {
     // A program that has gone wrong can send anything.
     if (message->bytes != sizeof(note) || note.slot >= link::slot_count) continue;
+    note.time = std::clamp(note.time, started_at_, steady_now() + longest_lead_);
+    if (note.kind != link::FrameNote::Kind::pixels) {
+      ask_x_server(note, sender->channel.peer());
+      continue;
+    }
     std::shared_ptr<link::SharedMemory>& memory = sender->slots[note.slot];
     if (message->attachment) memory = mapping_of(message->attachment);
     if (!memory || !holds_frame(*memory, note)) continue;
 
     const auto [width, height] = note.size;
     const FrameView view{memory->data(), width, height, 0, note.format, RowOrder::bottom_up};
-    return {new SharedFrame{view, std::clamp(note.time, started_at_, steady_now() + longest_lead_),
-                            note.tick},
+    return {new SharedFrame{view, note.time, note.tick},
             [sender, memory, slot = note.slot](SharedFrame* frame) {
               sender->channel.send(std::as_bytes(std::span(&slot, 1)));
               delete frame;
             }};
   }
   return nullptr;
+}
+
+void FrameReceiver::ask_x_server(const link::FrameNote& note, pid_t process) {
+  // Not sooner: to connect may start Xwayland, which a program on Wayland has no use for.
+  if (connect_) fetcher_.emplace(std::exchange(connect_, nullptr));
+  if (fetcher_) fetcher_->request(note, process);
+}
+
+FramePointer FrameReceiver::fetched_frame() {
+  if (!fetcher_) return nullptr;
+  const auto [frame, swapped_at] = fetcher_->take();
+  // After a newer swap it could be that one's picture, or come after it.
+  if (!frame || swapped_at != board_->main_window.last_swap()) return nullptr;
+  ++board_->fetched;
+  return frame;
 }
 
 // The first frame sets the video's size, and may be from a lesser window that swapped first, or
@@ -101,6 +122,7 @@ std::vector<FramePointer> FrameReceiver::once_size_is_known(std::vector<FramePoi
 
 void FrameReceiver::close() {
   listener_.reset();
+  fetcher_.reset();
   opening_.clear();
   // Frames that are still held keep their sender alive.
   for (const auto& sender : senders_) shutdown(sender->channel.descriptor(), SHUT_RDWR);

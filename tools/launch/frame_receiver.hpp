@@ -6,30 +6,28 @@
 #include <vector>
 
 #include "tools/launch/basics.hpp"
+#include "tools/launch/window_fetcher.hpp"
 #include "tools/link/channel.hpp"
 #include "tools/link/protocol.hpp"
 #include "tools/link/shared_memory.hpp"
 
 namespace reel::launch {
 
-struct SharedFrame {
-  FrameView view;
-  Time time;          // On the steady clock.
-  std::int64_t tick;  // On a virtual one.
-};
-
-/// The slot goes back to the program with the last copy.
-using FramePointer = std::shared_ptr<const SharedFrame>;
-
 /// `reel`'s end of tools/link/protocol.hpp.
 class FrameReceiver {
  public:
   FrameReceiver(const fs::path& folder, const link::Orders& orders);
 
+  /// Lets a picture that the shim has not read be fetched from this display.
+  void fetch_from(std::function<XConnection()> connect) { connect_ = std::move(connect); }
+
   void add_descriptors(std::vector<pollfd>& descriptors) const;
 
   /// The frames that have come, in order. Never waits.
   std::vector<FramePointer> receive();
+
+  /// The newest of the first frames, while `receive` holds them back. Else null.
+  FramePointer held_back() const { return opening_.empty() ? nullptr : opening_.back(); }
 
   /// Whether a process that has drawn is still there.
   bool has_senders() const { return !senders_.empty(); }
@@ -47,7 +45,9 @@ class FrameReceiver {
     std::array<std::shared_ptr<link::SharedMemory>, link::slot_count> slots{};
   };
 
-  FramePointer next_from(const std::shared_ptr<Sender>& sender) const;
+  FramePointer next_from(const std::shared_ptr<Sender>& sender);
+  void ask_x_server(const link::FrameNote& note, pid_t process);
+  FramePointer fetched_frame();
   std::vector<FramePointer> once_size_is_known(std::vector<FramePointer> frames);
 
   Time started_at_ = steady_now();
@@ -56,6 +56,8 @@ class FrameReceiver {
   link::Board* board_;
   std::optional<link::Listener> listener_;
   std::vector<std::shared_ptr<Sender>> senders_;
+  std::function<XConnection()> connect_;
+  std::optional<WindowFetcher> fetcher_;
   std::vector<FramePointer> opening_;
   bool opened_;
 };

@@ -11,9 +11,10 @@
 namespace reel::link {
 namespace {
 
+constexpr int socket_type = SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK;
+
 Descriptor new_socket() {
-  return Descriptor(checked(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0),
-                            "cannot make a socket"));
+  return Descriptor(checked(socket(AF_UNIX, socket_type, 0), "cannot make a socket"));
 }
 
 struct Address : sockaddr_un {
@@ -59,6 +60,12 @@ std::optional<Channel> Channel::connect(const std::string& path) {
   const Address address(path);
   if (::connect(socket.get(), address.generic(), sizeof(address)) != 0) return std::nullopt;
   return Channel(std::move(socket));
+}
+
+std::pair<Channel, Channel> Channel::pair() {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, socket_type, 0, ends.data()), "cannot make a socket");
+  return {Channel(Descriptor(ends[0])), Channel(Descriptor(ends[1]))};
 }
 
 // Some programs close every descriptor, and then the number may be one of their own files.

@@ -27,6 +27,9 @@ class Channel {
   /// None if nobody listens at `path`.
   static std::optional<Channel> connect(const std::string& path);
 
+  /// Two ends that are connected to each other.
+  static std::pair<Channel, Channel> pair();
+
   /// False if the message could not be sent.
   bool send(std::span<const std::byte> message, int attachment = -1);
 

@@ -19,6 +19,9 @@ class MainWindow {
   /// Lets any window take over, if the main one was this process's.
   void resign(pid_t process);
 
+  /// When the main window's last swap began, in whichever process.
+  Time last_swap() const { return last_swap_; }
+
  private:
   std::atomic<pid_t> process_ = 0;
   std::atomic<std::uintptr_t> window_ = 0;

@@ -32,11 +32,20 @@ inline constexpr SlotNumber slot_count = 8;
 
 /// The slot's memory file comes with the note whenever it is new. Rows have no padding.
 struct FrameNote {
+  enum class Kind {
+    pixels,  // The slot holds a frame. The other kinds have no slot.
+    watch,   // A `fetch` of `x_window` may follow.
+    fetch,   // The swap that began at `swapped_at` was not read, and `x_window` still shows it.
+  };
+
   SlotNumber slot = 0;
   PixelFormat format = PixelFormat::rgba8;
   Size size{};
   Time time{};  // On the steady clock: the moment of the video's tick that this frame is for.
   std::int64_t tick = 0;  // On a virtual clock, in its place. See Pace.
+  Kind kind = Kind::pixels;
+  std::uint32_t x_window = 0;
+  Time swapped_at{};
 };
 
 struct Note {
@@ -97,6 +106,7 @@ struct Orders {
 /// The counters that only the shim can keep.
 inline constexpr std::array shim_counters{
     &Stats::skipped,
+    &Stats::bytes_read_back,
     &Stats::dropped_gpu_busy,
     &Stats::dropped_converter_busy,
     &Stats::dropped_encoder_busy,
@@ -111,7 +121,9 @@ struct Board {
   MainWindow main_window{};
   Pace pace{};
   FrameTimes frame_times{};
+  std::atomic<Time> first_frame_time{};
   std::atomic<std::uint64_t> swaps = 0;
+  std::atomic<std::uint64_t> fetched = 0;  // From the X server, after the shim had skipped them.
   std::array<std::atomic<std::uint64_t>, shim_counters.size()> counts{};
   std::atomic<Readback> readback_in_use = Readback::automatic;
 

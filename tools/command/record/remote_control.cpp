@@ -30,8 +30,8 @@ auto when_done(std::vector<Pending<void>> works, std::string text = {}) {
 }  // namespace
 
 RemoteControl::RemoteControl(const std::filesystem::path& folder, const RecordRequest& request,
-                             Take& take, const link::Board& board)
-    : request_(request), take_(take), board_(board), listener_(folder / control_socket) {}
+                             Take& take, const launch::FrameReceiver& frames)
+    : request_(request), take_(take), frames_(frames), listener_(folder / control_socket) {}
 
 void RemoteControl::add_descriptors(std::vector<pollfd>& descriptors) const {
   if (clients_.size() < most_clients) descriptors.push_back({listener_->descriptor(), POLLIN, 0});
@@ -75,7 +75,7 @@ bool RemoteControl::attend(Client& client) {
 }
 
 RemoteControl::Answer RemoteControl::obey(const std::string& verb, const std::string& argument) {
-  if (verb == "status") return at_once(report_of(request_, Summary(take_, board_)));
+  if (verb == "status") return at_once(report_of(request_, Summary(take_, frames_.board())));
   if (verb == "save") return save_replay(argument);
   if (verb == "screenshot") return screenshot(argument);
   if (verb == "stream") return start_stream(argument);
@@ -117,10 +117,11 @@ RemoteControl::Answer RemoteControl::save_replay(const std::string& argument) {
 }
 
 RemoteControl::Answer RemoteControl::screenshot(const std::string& argument) {
-  if (!take_.started()) give_up("the program has not drawn yet");
+  const launch::FramePointer frame = take_.started() ? take_.latest() : frames_.held_back();
+  if (!frame) give_up("the program has not drawn yet");
   const std::string path = clip_path(argument, "screenshot", "png");
   // A copy, since the program needs its slot back sooner than a picture is compressed.
-  FrameView view = take_.latest()->view;
+  FrameView view = frame->view;
   const auto* first = static_cast<const std::uint8_t*>(view.pixels);
   std::vector<std::uint8_t> pixels(first, first + std::size_t{4} * view.width * view.height);
   const auto write = [path, view, pixels = std::move(pixels),

@@ -11,7 +11,7 @@ namespace reel::command {
 class RemoteControl {
  public:
   RemoteControl(const std::filesystem::path& folder, const RecordRequest& request, Take& take,
-                const link::Board& board);
+                const launch::FrameReceiver& frames);
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
   void serve();
@@ -39,7 +39,7 @@ class RemoteControl {
 
   const RecordRequest& request_;
   Take& take_;
-  const link::Board& board_;
+  const launch::FrameReceiver& frames_;
   std::optional<link::Listener> listener_;
   std::list<Client> clients_;
   std::vector<Output> streams_;

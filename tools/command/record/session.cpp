@@ -27,7 +27,7 @@ Session::Session(const RecordRequest& request)
     : request_(request),
       launch_(request.command, orders_for(request)),
       take_(request),
-      control_(launch_.folder(), request, take_, launch_.frames().board()) {
+      control_(launch_.folder(), request, take_, launch_.frames()) {
   if (request.settings.mode == Mode::realtime && (request.sound || request.microphone))
     listen_to_sound();
 }
@@ -49,10 +49,13 @@ void Session::listen_to_sound() {
 int Session::run() {
   const launch::VirtualDisplay* display =
       request_.headless ? &launch_.open_display(*request_.headless) : nullptr;
-  if (!request_.input_script.empty()) {
-    input_.emplace(request_.input_script, launch_.folder(),
-                   display != nullptr ? display->connection() : launch::connect_to_display());
-  }
+  const auto connect = [own = display != nullptr ? display->connection() : nullptr] {
+    return own ? own : launch::connect_to_display();
+  };
+  if (!request_.input_script.empty())
+    input_.emplace(request_.input_script, launch_.folder(), connect());
+  // The X server does not keep the alpha that the program drew.
+  if (!request_.settings.alpha) launch_.frames().fetch_from(connect);
   launch_.start();
   started_at_ = steady_now();
   std::optional<Cause> cause;

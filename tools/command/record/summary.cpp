@@ -39,9 +39,11 @@ Summary::Summary(const Take& take, const link::Board& board)
       frame_times(board.frame_times) {
   for (std::size_t i = 0; i < link::shim_counters.size(); ++i) {
     const std::uint64_t count = board.counts[i];
-    stats.*link::shim_counters[i] += count;
-    if (link::shim_counters[i] != &Stats::skipped) stats.dropped += count;
+    const auto counter = link::shim_counters[i];
+    stats.*counter += count;
+    if (counter != &Stats::skipped && counter != &Stats::bytes_read_back) stats.dropped += count;
   }
+  stats.skipped -= std::min(stats.skipped, board.fetched.load());
 }
 
 std::string report_of(const RecordRequest& request, const Summary& summary,
@@ -50,6 +52,7 @@ std::string report_of(const RecordRequest& request, const Summary& summary,
   Json report{{"state", summary.state}};
   report.update(report_on_video(request, summary.encoder, summary.size, stats));
   report.update(Json{{"readback", summary.readback},
+                     {"bytes_read_back", stats.bytes_read_back},
                      {"frames",
                       {{"drawn", summary.swaps},
                        {"captured", stats.captured},
