@@ -2,18 +2,25 @@
 // half is the colour (n, 100, 200) and the bottom half is black. It fails if its GL state changes.
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLEXT
+#define EGL_NO_X11
+#include <EGL/egl.h>
 #include <GLFW/glfw3.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include "tools/headless/headless_context.hpp"
 
 namespace {
 
@@ -35,9 +42,17 @@ class Player {
     window_ = glfwCreateWindow(width, height, "main", nullptr, nullptr);
     require(window_ != nullptr, "a window opens");
   }
-  void close() { glfwDestroyWindow(window_); }
+  void open_pbuffer(int width, int height) {
+    pbuffer_options_ = {
+        .api = reel::headless::Api::compatibility, .width = width, .height = height};
+    pbuffer_.emplace(pbuffer_options_);
+  }
+  void close() { pbuffer_ ? pbuffer_.reset() : glfwDestroyWindow(window_); }
   void add_lesser_window(int side) {
     lesser_.push_back(glfwCreateWindow(side, side, "lesser", nullptr, nullptr));
+  }
+  void close_lesser_windows() {
+    for (GLFWwindow* window : std::exchange(lesser_, {})) glfwDestroyWindow(window);
   }
 
   void resize(int width, int height) {
@@ -56,19 +71,30 @@ class Player {
         glClear(GL_COLOR_BUFFER_BIT);
         glfwSwapBuffers(window);
       }
-      if (glfwGetCurrentContext() != window_) glfwMakeContextCurrent(window_);
+      if (!pbuffer_ && glfwGetCurrentContext() != window_) glfwMakeContextCurrent(window_);
       paint();
       swap_in_awkward_state();
-      glfwPollEvents();
+      if (!pbuffer_) glfwPollEvents();
       usleep(rest_ms * 1000);
     }
   }
 
+  /// Draws the next frame again and again, so that any other number in the video is a later one.
+  void repeat(int milliseconds, int rest_ms) {
+    using std::chrono::steady_clock;
+    const auto end = steady_clock::now() + std::chrono::milliseconds(milliseconds);
+    const int number = number_;
+    do {
+      number_ = number;
+      draw(1, rest_ms);
+    } while (steady_clock::now() < end);
+  }
+
  private:
   void paint() {
-    int width = 0;
-    int height = 0;
-    glfwGetFramebufferSize(window_, &width, &height);
+    int width = pbuffer_options_.width;
+    int height = pbuffer_options_.height;
+    if (!pbuffer_) glfwGetFramebufferSize(window_, &width, &height);
     glViewport(0, 0, width, height);
     glDisable(GL_SCISSOR_TEST);
     glClearColor(0, 0, 0, 0);
@@ -80,7 +106,8 @@ class Player {
   }
 
   void swap_in_awkward_state() {
-    const bool desktop = glfwGetWindowAttrib(window_, GLFW_CLIENT_API) == GLFW_OPENGL_API;
+    const bool desktop =
+        pbuffer_ || glfwGetWindowAttrib(window_, GLFW_CLIENT_API) == GLFW_OPENGL_API;
     GLuint framebuffer = 0;
     GLuint buffer = 0;
     glGenFramebuffers(1, &framebuffer);
@@ -89,7 +116,11 @@ class Player {
     glPixelStorei(GL_PACK_ALIGNMENT, 8);
     if (desktop) glPixelStorei(GL_PACK_ROW_LENGTH, 999);
     if (desktop) glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    glfwSwapBuffers(window_);
+    if (pbuffer_) {
+      eglSwapBuffers(eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW));
+    } else {
+      glfwSwapBuffers(window_);
+    }
     require(glGetError() == GL_NO_ERROR, "a swap causes no GL error");
     require(integer(GL_FRAMEBUFFER_BINDING) == static_cast<GLint>(framebuffer) &&
                 integer(GL_PACK_ALIGNMENT) == 8,
@@ -103,6 +134,8 @@ class Player {
 
   GLFWwindow* window_ = nullptr;
   std::vector<GLFWwindow*> lesser_;
+  reel::headless::ContextOptions pbuffer_options_;
+  std::optional<reel::headless::Context> pbuffer_;
   int number_ = 0;
 };
 
@@ -117,7 +150,7 @@ void fork_and_exit() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  require(glfwInit() != 0, "there is a display");
+  glfwInit();  // With no display it fails, and only a pbuffer opens.
   Player player;
   int next = 1;
   int rest_ms = 0;
@@ -138,15 +171,24 @@ int main(int argc, char** argv) {
        }},
       {"multisample", [] { glfwWindowHint(GLFW_SAMPLES, 4); }},
       {"open", [&] { sized(&Player::open); }},
+      {"pbuffer", [&] { sized(&Player::open_pbuffer); }},
       {"resize", [&] { sized(&Player::resize); }},
       {"close", [&] { player.close(); }},
+      {"release", [] { glfwMakeContextCurrent(nullptr); }},
       {"lesser", [&] { player.add_lesser_window(number()); }},
+      {"close-lesser", [&] { player.close_lesser_windows(); }},
       {"rest", [&] { rest_ms = number(); }},
       {"draw", [&] { player.draw(number(), rest_ms); }},
       {"draw-until",
        [&] {
          for (const char* file = word(); access(file, F_OK) != 0;) player.draw(1, rest_ms);
        }},
+      {"repeat", [&] { player.repeat(number(), rest_ms); }},
+      {"wait-for",
+       [&] {
+         for (const char* file = word(); access(file, F_OK) != 0;) usleep(5000);
+       }},
+      {"freeze", [&] { kill(number(), SIGSTOP); }},
       {"touch", [&] { close(creat(word(), 0600)); }},
       {"fork", fork_and_exit},
       {"ignore-term", [] { std::signal(SIGTERM, SIG_IGN); }},

@@ -2,6 +2,7 @@
 #include "tools/shim/clock/callers.hpp"
 #include "tools/shim/hook.hpp"
 #include "tools/shim/swap.hpp"
+#include "tools/shim/x_windows.hpp"
 
 namespace reel::shim::egl {
 namespace {
@@ -49,6 +50,28 @@ Boolean destroy_context(Boolean (*next)(void*, void*), void* display, void* cont
   return next(display, context);
 }
 
+void* create_surface(void* (*next)(void*, void*, std::uintptr_t, const void*), void* display,
+                     void* config, std::uintptr_t window, const void* attributes) {
+  void* surface = next(display, config, window, attributes);
+  remember_x_window(display, reinterpret_cast<std::uintptr_t>(surface), window);
+  return surface;
+}
+
+// On X11 `window` points to the ID. On other platforms it points to a struct, which is no shorter.
+void* create_platform_surface(void* (*next)(void*, void*, const std::uint32_t*, const void*),
+                              void* display, void* config, const std::uint32_t* window,
+                              const void* attributes) {
+  void* surface = next(display, config, window, attributes);
+  if (surface != nullptr && window != nullptr)
+    remember_x_window(display, reinterpret_cast<std::uintptr_t>(surface), *window);
+  return surface;
+}
+
+Boolean destroy_surface(Boolean (*next)(void*, void*), void* display, void* surface) {
+  if (surface != nullptr) forget_x_window(display, reinterpret_cast<std::uintptr_t>(surface));
+  return next(display, surface);
+}
+
 Boolean terminate(Boolean (*next)(void*), void* display) {
   before_destroying(display);
   return next(display);
@@ -67,6 +90,10 @@ template <FunctionName Name>
 using SwapWithDamage = Hook<Name, libraries, swap_part>;
 using MakeCurrent = Hook<"eglMakeCurrent", libraries, make_current>;
 using DestroyContext = Hook<"eglDestroyContext", libraries, destroy_context>;
+using CreateSurface = Hook<"eglCreateWindowSurface", libraries, create_surface>;
+template <FunctionName Name>
+using CreatePlatformSurface = Hook<Name, libraries, create_platform_surface>;
+using DestroySurface = Hook<"eglDestroySurface", libraries, destroy_surface>;
 using SwapInterval = Hook<"eglSwapInterval", libraries, swap_interval>;
 using Terminate = Hook<"eglTerminate", libraries, terminate>;
 using GetProcAddress = Hook<"eglGetProcAddress", libraries, get_proc_address>;
@@ -76,6 +103,10 @@ constexpr std::array hooks{SwapBuffers::named(),
                            SwapWithDamage<"eglSwapBuffersWithDamageEXT">::named(),
                            MakeCurrent::named(),
                            DestroyContext::named(),
+                           CreateSurface::named(),
+                           CreatePlatformSurface<"eglCreatePlatformWindowSurface">::named(),
+                           CreatePlatformSurface<"eglCreatePlatformWindowSurfaceEXT">::named(),
+                           DestroySurface::named(),
                            Terminate::named(),
                            SwapInterval::named(),
                            GetProcAddress::named()};
@@ -90,6 +121,19 @@ REEL_SHIM_EXPORT Boolean eglMakeCurrent(void* display, void* draw, void* read, v
 }
 REEL_SHIM_EXPORT Boolean eglDestroyContext(void* display, void* context) {
   return DestroyContext::linked(display, context);
+}
+REEL_SHIM_EXPORT void* eglCreateWindowSurface(void* display, void* config, std::uintptr_t window,
+                                              const void* attributes) {
+  return CreateSurface::linked(display, config, window, attributes);
+}
+REEL_SHIM_EXPORT void* eglCreatePlatformWindowSurface(void* display, void* config,
+                                                      const std::uint32_t* window,
+                                                      const void* attributes) {
+  return CreatePlatformSurface<"eglCreatePlatformWindowSurface">::linked(display, config, window,
+                                                                         attributes);
+}
+REEL_SHIM_EXPORT Boolean eglDestroySurface(void* display, void* surface) {
+  return DestroySurface::linked(display, surface);
 }
 REEL_SHIM_EXPORT Boolean eglTerminate(void* display) { return Terminate::linked(display); }
 REEL_SHIM_EXPORT Boolean eglSwapInterval(void* display, int interval) {

@@ -30,11 +30,26 @@ std::optional<FrameSender::Parcel> FrameSender::take(Size size) {
 }
 
 void FrameSender::send(const Parcel& parcel, PixelFormat format, Tick tick) {
-  const link::FrameNote note{parcel.slot, format, parcel.size,
-                             origin_ + time_of(tick, orders_.rate), virtual_tick_};
   const link::Descriptor file = std::move(slots_[parcel.slot].unsent_file);
+  const link::FrameNote note{parcel.slot, format, parcel.size, moment_of(tick), virtual_tick_};
   // The socket has room for far more notes than there are slots.
-  if (!channel_.send(std::as_bytes(std::span(&note, 1)), file.get())) connected_ = false;
+  if (!post(note, file.get())) connected_ = false;
+}
+
+void FrameSender::ask_to_watch(std::uint32_t x_window) {
+  post({.kind = link::FrameNote::Kind::watch, .x_window = x_window});
+}
+
+void FrameSender::ask_to_fetch(std::uint32_t x_window, Size size, Tick tick, Time swapped_at) {
+  post({.size = size,
+        .time = moment_of(tick),
+        .kind = link::FrameNote::Kind::fetch,
+        .x_window = x_window,
+        .swapped_at = swapped_at});
+}
+
+bool FrameSender::post(const link::FrameNote& note, int file) {
+  return channel_.send(std::as_bytes(std::span(&note, 1)), file);
 }
 
 void FrameSender::disconnect() {

@@ -37,6 +37,13 @@ class FrameSender {
   void send(const Parcel& parcel, PixelFormat format, Tick tick);
   void give_up(const Parcel& parcel) { slots_[parcel.slot].busy = false; }
 
+  /// Has `reel` watch the window, which it must do from before a swap that it is to fetch.
+  /// Thread: any.
+  void ask_to_watch(std::uint32_t x_window);
+
+  /// Has `reel` take the frame for `tick` from the X server. Thread: any.
+  void ask_to_fetch(std::uint32_t x_window, Size size, Tick tick, Time swapped_at);
+
   /// Thread: any.
   bool connected() const { return connected_; }
 
@@ -51,6 +58,8 @@ class FrameSender {
   };
 
   Slot* free_slot();
+  Time moment_of(Tick tick) const { return origin_ + time_of(tick, orders_.rate); }
+  bool post(const link::FrameNote& note, int file = -1);
 
   link::Channel channel_;
   link::Orders orders_;

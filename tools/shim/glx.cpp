@@ -2,6 +2,7 @@
 #include "tools/shim/clock/callers.hpp"
 #include "tools/shim/hook.hpp"
 #include "tools/shim/swap.hpp"
+#include "tools/shim/x_windows.hpp"
 
 namespace reel::shim::glx {
 namespace {
@@ -54,6 +55,18 @@ void destroy_context(void (*next)(void*, void*), void* display, void* context) {
   next(display, context);
 }
 
+Drawable create_window(Drawable (*next)(void*, void*, Drawable, const int*), void* display,
+                       void* config, Drawable x_window, const int* attributes) {
+  const Drawable window = next(display, config, x_window, attributes);
+  remember_x_window(display, window, x_window);
+  return window;
+}
+
+void destroy_window(void (*next)(void*, Drawable), void* display, Drawable window) {
+  if (window != 0) forget_x_window(display, window);
+  next(display, window);
+}
+
 int close_display(int (*next)(void*), void* display) {
   before_destroying(display);
   return next(display);
@@ -70,6 +83,8 @@ using SwapBuffers = Hook<"glXSwapBuffers", libraries, swap_buffers>;
 using MakeCurrent = Hook<"glXMakeCurrent", libraries, make_current>;
 using MakeContextCurrent = Hook<"glXMakeContextCurrent", libraries, make_context_current>;
 using DestroyContext = Hook<"glXDestroyContext", libraries, destroy_context>;
+using CreateWindow = Hook<"glXCreateWindow", libraries, create_window>;
+using DestroyWindow = Hook<"glXDestroyWindow", libraries, destroy_window>;
 using GetProcAddress = Hook<"glXGetProcAddress", libraries, get_proc_address>;
 using GetProcAddressArb = Hook<"glXGetProcAddressARB", libraries, get_proc_address>;
 using CloseDisplay = Hook<"XCloseDisplay", xlib, close_display>;
@@ -78,6 +93,8 @@ constexpr std::array hooks{SwapBuffers::named(),
                            MakeCurrent::named(),
                            MakeContextCurrent::named(),
                            DestroyContext::named(),
+                           CreateWindow::named(),
+                           DestroyWindow::named(),
                            GetProcAddress::named(),
                            GetProcAddressArb::named(),
                            CloseDisplay::named(),
@@ -99,6 +116,13 @@ REEL_SHIM_EXPORT int glXMakeContextCurrent(void* display, Drawable draw, Drawabl
 }
 REEL_SHIM_EXPORT void glXDestroyContext(void* display, void* context) {
   DestroyContext::linked(display, context);
+}
+REEL_SHIM_EXPORT Drawable glXCreateWindow(void* display, void* config, Drawable x_window,
+                                          const int* attributes) {
+  return CreateWindow::linked(display, config, x_window, attributes);
+}
+REEL_SHIM_EXPORT void glXDestroyWindow(void* display, Drawable window) {
+  DestroyWindow::linked(display, window);
 }
 REEL_SHIM_EXPORT Proc glXGetProcAddress(const char* name) { return GetProcAddress::linked(name); }
 REEL_SHIM_EXPORT Proc glXGetProcAddressARB(const char* name) {

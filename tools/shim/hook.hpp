@@ -53,7 +53,7 @@ struct FunctionName {
   constexpr FunctionName(const char (&literal)[Length]) {
     for (std::size_t i = 0; i < Length; ++i) text[i] = literal[i];
   }
-  char text[32]{};
+  char text[40]{};
 };
 
 /// `Body` takes the function to go on to, and then that function's arguments.

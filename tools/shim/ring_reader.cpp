@@ -1,8 +1,10 @@
 #include <variant>
 
 #include "capture/core/bounded_queue.hpp"
+#include "capture/core/frame_staging.hpp"
 #include "capture/core/worker.hpp"
 #include "capture/gl/gl_feed.hpp"
+#include "tools/shim/clock/callers.hpp"
 #include "tools/shim/window_reader.hpp"
 
 namespace reel::shim {
@@ -51,16 +53,15 @@ class SharedMemorySink final : public FrameSink {
 
   std::optional<FrameSender::Parcel> copied(const Frame& frame) {
     const Picture& picture = frame.picture;
-    if (!frame.lease.readable()) {
-      ledger_.drop(frame.tick, &Stats::dropped_abandoned);
-      return std::nullopt;
-    }
     const std::optional<FrameSender::Parcel> parcel = sender_.take(picture.size);
     if (!parcel) return std::nullopt;
-    copy_picture(picture,
-                 packed_picture(picture.layout, picture.size, parcel->pixels,
-                                std::ptrdiff_t{4} * picture.size.width, RowOrder::bottom_up));
-    return parcel;
+    const Picture slot =
+        packed_picture(picture.layout, picture.size, parcel->pixels,
+                       std::ptrdiff_t{4} * picture.size.width, RowOrder::bottom_up);
+    if (copy_frame(frame, slot)) return parcel;
+    sender_.give_up(*parcel);
+    ledger_.drop(frame.tick, &Stats::dropped_abandoned);
+    return std::nullopt;
   }
 
   void send(const Copy& copy) {
@@ -79,15 +80,35 @@ class SharedMemorySink final : public FrameSink {
 class RingReader final : public WindowReader {
  public:
   RingReader(const std::shared_ptr<GlContext>& context, const Parts& parts)
-      : sink_(parts.sender, parts.ledger),
-        feed_(context, {.scale = parts.orders.canvas && !context->features().software},
+      : ledger_(parts.ledger),
+        has_markers_(context->features().completion_markers && !timing::is_on()),
+        sink_(parts.sender, parts.ledger),
+        feed_(context,
+              {.scale = parts.orders.canvas && !context->features().software,
+               .completion_markers = has_markers_},
               parts.intake, parts.ledger, sink_) {}
   ~RingReader() override { feed_.finish(); }
 
-  void capture(Size size) override { feed_.capture({.width = size.width, .height = size.height}); }
+  bool capture(Size size) override {
+    return feed_.capture({.width = size.width, .height = size.height});
+  }
+
+  bool capture_spare(Size size) override {
+    if (!has_markers_) return false;
+    const std::uint64_t read_before = ledger_.stats().bytes_read_back;
+    feed_.capture_spare({.width = size.width, .height = size.height});
+    return ledger_.stats().bytes_read_back != read_before;
+  }
+
+  bool collect_without_gl(Time now) override {
+    return has_markers_ && (feed_.collect_without_gl(now) || ledger_.in_flight() > 0);
+  }
+
   void flush() override { feed_.flush(); }
 
  private:
+  Ledger& ledger_;
+  const bool has_markers_;
   SharedMemorySink sink_;
   GlFeed feed_;
 };

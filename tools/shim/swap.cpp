@@ -9,6 +9,7 @@
 #include "tools/shim/clock/frames.hpp"
 #include "tools/shim/tap.hpp"
 #include "tools/shim/unnoticed.hpp"
+#include "tools/shim/x_windows.hpp"
 
 namespace reel::shim {
 namespace {
@@ -54,7 +55,8 @@ bool begin_swap(const Swap& swap) noexcept {
 
 void end_swap() noexcept {
   in_swap = false;
-  if (timing::is_on()) unnoticed([] { timing::after_swap(is_main_swap); });
+  if (timing::is_on()) return unnoticed([] { timing::after_swap(is_main_swap); });
+  if (Tap* tap = the_tap; tap != nullptr && is_main_swap) tap->after_main_swap();
 }
 
 void ignore_swaps(bool ignored) noexcept { in_swap = ignored; }
@@ -71,6 +73,7 @@ void before_switching(void* from_context, void* to_context) noexcept {
 }
 
 void before_destroying(void* display, void* context) noexcept {
+  if (context == nullptr) forget_x_window(display);
   Tap* tap = the_tap;
   // Within a swap this thread may hold the tap's lock, and only a driver's own objects die there.
   if (tap != nullptr && !in_swap) unnoticed([&] { tap->on_destroy(display, context); });

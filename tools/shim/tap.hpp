@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tools/link/protocol.hpp"
+#include "tools/shim/idle_timer.hpp"
 #include "tools/shim/swap.hpp"
 #include "tools/shim/window_reader.hpp"
 
@@ -19,6 +20,7 @@ class Tap {
 
   /// Gives whether it was the main window's.
   bool on_swap(const Swap& swap);
+  void after_main_swap();
   void on_leave(void* context);
   void on_destroy(void* display, void* context);
 
@@ -29,10 +31,21 @@ class Tap {
   void disown() { sender_.disconnect(); }
 
  private:
+  /// Swaps of one window with no rest between them.
+  struct Run {
+    Time start{};
+    std::uintptr_t window = 0;
+    std::uint32_t x_window = 0;
+  };
+
   Size size_of(const Swap& swap, Time now) const;
   void record(const Swap& swap, Size size, Time now);
+  void start_run(const Swap& swap, Time now);
+  bool on_idle();
+  bool ask_for_unread_frame(Time now);
   void open_reader(const Swap& swap);
   void close_reader();
+  void finish_reading();
   void publish_counts();
   void stop();
 
@@ -45,8 +58,11 @@ class Tap {
   std::atomic<void*> source_context_ = nullptr;
   std::atomic<void*> source_display_ = nullptr;
 
-  std::mutex mutex_;  // Taken only for the main window and its context.
+  std::timed_mutex mutex_;  // Taken only for the main window and its context.
   Time swap_time_{};
+  std::optional<Time> swap_returned_at_;
+  std::optional<Size> unread_;  // The last swap's, if that is neither in the video nor the spare.
+  Run run_;
   Ledger ledger_;
   Stats published_{};
   Timeline timeline_{[this] { return swap_time_; }};
@@ -57,6 +73,7 @@ class Tap {
   bool warned_ = false;
   std::shared_ptr<GlContext> context_;
   std::unique_ptr<WindowReader> reader_;
+  std::optional<IdleTimer> idle_timer_;
 };
 
 }  // namespace reel::shim

@@ -22,8 +22,16 @@ class WindowReader {
   /// Sends what is in flight if the context is current. After it, no mapping is read.
   virtual ~WindowReader() = default;
 
-  /// Reads the frame just drawn, if one is due.
-  virtual void capture(Size size) = 0;
+  /// Reads the frame just drawn, if one is due, and gives whether it went into the video.
+  virtual bool capture(Size size) = 0;
+
+  /// Reads a frame that did not as the spare, which any newer frame replaces.
+  /// False if there was no room for it.
+  virtual bool capture_spare(Size size) = 0;
+
+  /// Sends the frames that have finished, and then the spare if its tick has come by `now`. Gives
+  /// whether any still waits. It makes no GL call, so any thread may call it between the others.
+  virtual bool collect_without_gl(Time now) = 0;
 
   /// Waits for the frames in flight. The context must be current.
   virtual void flush() {}
