@@ -8,7 +8,7 @@ gives() {
   reel record -o out.mkv --overwrite --lossless --mode offline --report report.json "${@:2}" 2>said ||
     fail "status $? from ${*:2}: $(<said)"
   expect "the video of ${*:2}" "$(numbers out.mkv)" "$1"
-  expect "what ${*:2} said" "$(<said)" ""
+  expect "what ${*:2} said" "$(grep -v "option force_gl_renderer overridden" said || true)" ""
 }
 start_display
 ten="black $(seq -s ' ' 0 9)"
@@ -26,6 +26,13 @@ MESA_GL_VERSION_OVERRIDE=3.3COMPAT MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storag
   gives "$ten" --readback ring -- numbered-frames open 64 64 draw 10
 MESA_GL_VERSION_OVERRIDE=2.1 gives "$ten" --readback ring -- numbered-frames open 101 64 draw 10
 expect "the readback on GL 2.1" "$(figure .readback)" direct
+for versions in 3.2:150 3.1:140 3.0:130; do
+  for size in 128x64 64x32; do
+    MESA_GL_VERSION_OVERRIDE=${versions%:*} MESA_GLSL_VERSION_OVERRIDE=${versions#*:} force_gl_renderer=FakeGPU \
+      gives "$ten" --size $size -- numbered-frames open 128 64 draw 10
+    expect "the readback and size on GL $versions" "$(figure .readback) $(probe out.mkv width,height)" "ring ${size/x/,}"
+  done
+done
 MESA_GLES_VERSION_OVERRIDE=2.0 gives "$ten" -- numbered-frames egl es open 101 64 draw 10
 gives "black 0 1 2 3" -t 0.5 --fps 10 -- numbered-frames open 64 64 draw-until never
 gives "1 2 3 4" -t 1 --fps 10 --frame-range 2:6 -- numbered-frames open 64 64 draw-until never
