@@ -51,9 +51,11 @@ list(TRANSFORM gl_suites REPLACE "(.+)" "\\1.*:*/\\1.*")
 list(JOIN gl_suites ":" gl_filter)
 function(reel_add_driver name)
   reel_add_suite(Driver.${name}.Guest "*/GuestTest.*" ${ARGN})
-  reel_add_suite(Driver.${name}.Rest "${gl_filter}-*/GuestTest.*" ${ARGN})
+  reel_add_suite(Driver.${name}.Rest "${gl_filter}-*/GuestTest.*:${left_out_on_${name}}" ${ARGN})
 endfunction()
 
+# It measures the whole process, in which zink's own caches and threads keep growing.
+set(left_out_on_Zink "LeakTest.*")
 reel_add_driver(LikeAGpu force_gl_renderer=FakeGPU)
 reel_add_driver(Zink GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1
   force_gl_renderer=FakeGPU "XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
@@ -62,8 +64,8 @@ reel_add_driver(Exactly32 MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLSL_VERSION_OVERRID
   MESA_GLES_VERSION_OVERRIDE=3.1 force_gl_renderer=FakeGPU)
 reel_add_suite(Driver.Softpipe "*/DestroyedContextTest.*" GALLIUM_DRIVER=softpipe)
 
-set(newer_extensions ARB_buffer_storage EXT_buffer_storage ARB_direct_state_access ARB_viewport_array
-  ARB_transform_feedback2 ARB_compute_shader ARB_parallel_shader_compile KHR_parallel_shader_compile)
+set(newer_extensions ARB_buffer_storage EXT_buffer_storage ARB_viewport_array
+  ARB_transform_feedback2 ARB_compute_shader)
 list(JOIN newer_extensions " -GL_" hidden)
 reel_add_suite(Driver.Oldest
   "*GuestTest.*:*SourceTest.*:*HostDrawingTest.*:*DarkroomTest.*:*/ReadTest.*:*/PickTest.*"

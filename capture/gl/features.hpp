@@ -22,6 +22,7 @@ struct GlFeatures {
   bool blits_srgb_as_it_is = false;  // Older versions let a blit decode it, whatever is enabled.
   bool compute = false;              // With storage buffers and images.
   bool parallel_compile = false;
+  bool forgets_pending_clears = false;  // See `apply_pending_clears`.
 
   // State that exists, and that a host may therefore have set.
   bool srgb_write_control = false;

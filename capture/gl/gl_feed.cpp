@@ -154,9 +154,9 @@ bool GlFeed::capture(const Source& source) {
   return is_taken;
 }
 
-void GlFeed::capture_spare(const Source& source) {
+bool GlFeed::capture_spare(const Source& source) {
   const Size size = exposure_.frame_size({source.width, source.height});
-  if (size.width == 0 || size.height == 0) return;
+  if (size.width == 0 || size.height == 0) return false;
   check_size(size, "the frame");
   with_gl([&](StateGuard& guard) {
     ring_.collect(guard);
@@ -164,6 +164,7 @@ void GlFeed::capture_spare(const Source& source) {
     note(reader_.read(guard, ring_, source, intake_.canvas_for(size), {}), 0, size);
     ring_.hold_as_spare();
   });
+  return ring_.spare().has_value();
 }
 
 void GlFeed::admit_spare(std::optional<Time> now) {

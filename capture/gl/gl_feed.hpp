@@ -28,7 +28,8 @@ class GlFeed final : ReadbackRing::Client {
   bool capture(const Source& source);
 
   /// Reads a frame that did not, in case it is the last one for some time. Only the newest is kept.
-  void capture_spare(const Source& source);
+  /// False if there was no room for it.
+  bool capture_spare(const Source& source);
 
   /// Makes a last frame of the sub-frames that have yet to become one, if the context is current.
   void close_shutter();

@@ -69,6 +69,7 @@ auto SourceReader::with_surface(StateGuard& guard, const Source& source, Work&& 
     check_es_texture_rectangle(guard, scratch_framebuffer_, attached, surface.buffer);
     checked_rectangle_ = rectangle;
   }
+  apply_pending_clears(guard.context());
   return work(surface);
 }
 

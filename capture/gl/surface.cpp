@@ -167,6 +167,10 @@ GLenum window_read_buffer(StateGuard& guard) {
   return read_buffer_of(context, window_attachment(context));
 }
 
+void apply_pending_clears(const GlContext& context) {
+  if (context.features().forgets_pending_clears) context.gl().Flush();
+}
+
 void bind_complete_framebuffer(StateGuard& guard, GLuint framebuffer) {
   bind_existing_framebuffer(guard, framebuffer);
   check_complete(guard, framebuffer);

@@ -31,6 +31,10 @@ GLint attachment_parameter(const StateGuard& guard, GLenum attachment, GLenum na
 /// use, but any other legacy context will do.
 GLenum window_read_buffer(StateGuard& guard);
 
+/// Call it before a source is read. Zink puts scissored clears off until the next draw, and in
+/// Mesa 22.3 a read of less than the whole buffer misses them.
+void apply_pending_clears(const GlContext& context);
+
 /// Binds a framebuffer for reading and drawing. Throws if it does not exist or is incomplete.
 void bind_complete_framebuffer(StateGuard& guard, GLuint framebuffer);
 

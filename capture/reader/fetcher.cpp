@@ -57,6 +57,7 @@ Surface Fetcher::inspect(StateGuard& guard, const Fetch& fetch) {
   Surface surface = format < DataFormat::depth ? inspect_colour(guard, source)
                                                : inspect_depth_stencil(guard, source, buffer);
   check_es_texture_rectangle(guard, scratch_framebuffer_, source, surface.buffer);
+  apply_pending_clears(guard.context());
   const bool flipped = source.rows == RowOrder::bottom_up;
   surface.x += part.left;
   surface.y += flipped ? source.height - part.top - part.size.height : part.top;

@@ -109,13 +109,17 @@ bool has_extension(const char* name) {
   return false;
 }
 
-bool has_compute_shaders() {
+int gl_version() {
   GLint major = 0;
   GLint minor = 0;
   glGetIntegerv(GL_MAJOR_VERSION, &major);
   glGetIntegerv(GL_MINOR_VERSION, &minor);
-  const int version = 10 * major + minor;
-  return is_gles() ? version >= 31 : version >= 32 && has_extension("GL_ARB_compute_shader");
+  return 10 * major + minor;
+}
+
+bool has_compute_shaders() {
+  return is_gles() ? gl_version() >= 31
+                   : gl_version() >= 32 && has_extension("GL_ARB_compute_shader");
 }
 
 }  // namespace reel::test

@@ -45,6 +45,7 @@ GLuint make_host_program(
     const char* fragment = "out vec4 colour; void main() { colour = vec4(1); }");
 
 bool is_gles();
+int gl_version();  // 32 for 3.2.
 bool has_extension(const char* name);
 bool has_compute_shaders();
 

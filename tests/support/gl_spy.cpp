@@ -255,6 +255,10 @@ std::string core_name_of(std::string_view function) {
 GlSpy::GlSpy() {
   spy = this;
   waiting_calls.reserve(1000);
+  if (std::getenv("REEL_TEST_OLDEST_GL") == nullptr) return;
+  // Mesa cannot be told to do without these.
+  hidden_extensions = {"GL_ARB_direct_state_access", "GL_ARB_parallel_shader_compile",
+                       "GL_KHR_parallel_shader_compile"};
 }
 
 GlSpy::~GlSpy() { spy = nullptr; }

@@ -60,7 +60,8 @@ Context::Context(const ContextOptions& options)
     : egl_api_(options.api == Api::gles ? EGL_OPENGL_ES_API : EGL_OPENGL_API) {
   EGLConfig config = choose_config(options);
   // The lowest version of each kind; Mesa gives its highest, and NVIDIA just that one.
-  std::vector<EGLint> attributes{EGL_CONTEXT_OPENGL_DEBUG, options.debug};
+  std::vector<EGLint> attributes;
+  if (options.debug) attributes = {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR};
   if (options.api == Api::gles) attributes.insert(attributes.end(), {EGL_CONTEXT_MAJOR_VERSION, 2});
   if (options.api == Api::core) {
     attributes.insert(attributes.end(),

@@ -94,10 +94,7 @@ class RingReader final : public WindowReader {
   }
 
   bool capture_spare(Size size) override {
-    if (!has_markers_) return false;
-    const std::uint64_t read_before = ledger_.stats().bytes_read_back;
-    feed_.capture_spare({.width = size.width, .height = size.height});
-    return ledger_.stats().bytes_read_back != read_before;
+    return has_markers_ && feed_.capture_spare({.width = size.width, .height = size.height});
   }
 
   bool collect_without_gl(Time now) override {

@@ -75,7 +75,7 @@ class DarkroomTest : public testing::TestWithParam<Feed> {
       EXPECT_EQ(spy->live_objects(), 0);
     }
     EXPECT_OK(ledger.status());
-    EXPECT_LE(warnings.messages().size(), GetParam().shaders_are_wrong ? 1U : 0U);
+    EXPECT_THAT(warnings.messages(), testing::SizeIs(testing::Le(GetParam().shaders_are_wrong)));
     return sink.images;
   }
 

@@ -48,7 +48,8 @@ TEST_P(GuestTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
   const Size whole{small.width + 10, small.height + 6};
   const headless::Context context({api, whole.width, whole.height, window ? samples : 0, true});
   std::optional<Target> target;
-  if (!window) target.emplace(whole, kind.format, samples, 2);
+  // With two unused draw buffers before it, zink on lavapipe 22.3 corrupts its own memory.
+  if (!window) target.emplace(whole, kind.format, samples, 1);
   if (api == Api::gles && kind.format == GL_RGBA32F &&
       !has_extension("GL_EXT_color_buffer_float")) {
     GTEST_SKIP() << "this context cannot draw to full floats";

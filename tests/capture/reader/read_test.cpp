@@ -319,7 +319,8 @@ TEST_P(ReadTest, NamesTheCauseOfARefusalAndLeavesNoGlError) {
 }
 
 TEST_P(ReadTest, RefusesARectanglePastATexturesEdge) {
-  if (std::getenv("REEL_TEST_OLDEST_GL") != nullptr) GTEST_SKIP() << "GL does not tell the size";
+  if (std::getenv("REEL_TEST_OLDEST_GL") != nullptr || (is_gles() && gl_version() < 32))
+    GTEST_SKIP() << "GL does not tell the size";
   const Target colours({8, 8});
   const DepthTarget depths({8, 8}, GL_DEPTH_COMPONENT24);
   for (auto [source, format] :
