@@ -62,11 +62,8 @@ void GlFeed::prepare() {
   with_gl([&](StateGuard& guard) {
     const Size capture = likely_capture_size(*context_);
     const int factor = exposure_.options().supersample;
-    const Size frame{capture.width / factor, capture.height / factor};
-    const Size canvas = intake_.canvas_for(frame);
-    reader_.prepare(*context_, frame, canvas);
-    // A window may be resized at any time.
-    reader_.prepare(*context_, {canvas.width + 2, canvas.height + 2}, canvas);
+    const Size frame{std::max(1, capture.width / factor), std::max(1, capture.height / factor)};
+    reader_.prepare(guard, frame, intake_.canvas_for(frame));
     ring_.reserve(guard, offline_slots, std::ptrdiff_t{4} * capture.width * capture.height);
     count_buffers();
   });

@@ -28,8 +28,13 @@ SourceReader::SourceReader(const GpuWork& work, const Exposure& exposure, bool m
       shaders_(
           {work.convert ? work.convert->layout : PixelLayout{}, work.colour, exposure.options()}) {}
 
-void SourceReader::prepare(GlContext& context, Size frame, Size canvas) {
-  approval_.compile(context, {work_, context.features(), exposure_, {frame}, canvas});
+void SourceReader::prepare(StateGuard& guard, Size frame, Size canvas) {
+  // The trial starts too if it can, since some drivers finish a compile only at the first use.
+  usable_route(guard, {frame}, canvas);
+  // A window may be resized at any time.
+  const Size resized{canvas.width + 2, canvas.height + 2};
+  GlContext& context = guard.context();
+  approval_.compile(context, {work_, context.features(), exposure_, {resized}, canvas});
 }
 
 // What a window's buffer is like never changes, and to ask takes a dozen queries.

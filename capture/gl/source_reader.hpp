@@ -18,8 +18,8 @@ class SourceReader {
   /// With `may_wait` it waits for its shaders, so that all the frames go the same way.
   SourceReader(const GpuWork& work, const Exposure& exposure, bool may_wait);
 
-  /// Starts compiling for frames that are like this. The context must be current.
-  void prepare(GlContext& context, Size frame, Size canvas);
+  /// Starts compiling for plain frames of this size.
+  void prepare(StateGuard& guard, Size frame, Size canvas);
 
   /// Reads the frame that `source` closes.
   /// Throws an ErrorCode::invalid_argument, before it submits anything, if the source is bad.

@@ -161,7 +161,7 @@ std::vector<Row> make_rows() {
       {"keyframe-interval", ranged(&S::keyframe_interval, parse_number, 0, 600), "2",
        "Seconds from one keyframe to the next."},
       {"convert", choice(&S::convert, {"auto", "cpu", "gpu"}), "auto",
-       "Where RGB becomes YUV. auto is the CPU on a software renderer and the GPU elsewhere."},
+       "Where RGB becomes YUV. auto is the GPU if it has compute shaders, and else the CPU."},
       {"chroma", choice(&S::chroma, {"auto", "420", "422", "444"}), "auto",
        "Colour resolution. 444 keeps coloured text sharp, but many players cannot show it."},
       {"depth",

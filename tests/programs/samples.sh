@@ -20,6 +20,14 @@ for convert in cpu gpu; do
   (($(distinct_frames "$convert.mp4") > 30)) || fail "the game's picture does not move"
 done
 
+# What tools/demo records, as on a GPU: only YUV is read back, and the picture is the CPU's.
+demo=(xvfb-run -a reel-game --autoplay --seconds 0.3 --size 320x180 --supersample --set mode=offline)
+"${demo[@]}" --record software.mp4
+force_gl_renderer=FakeGPU "${demo[@]}" --record like-a-gpu.mp4 >report.txt
+expect "what was read back" "$(grep -oP 'read back +\K\d+' report.txt)" $((320 * 180 * 3 / 2 / 1000))
+psnr=$(ffmpeg -i software.mp4 -i like-a-gpu.mp4 -lavfi psnr -f null - 2>&1 | grep -oP 'average:\K(\d+|inf)')
+[[ $psnr == inf ]] || ((psnr >= 35)) || fail "the GPU's path gives another picture: $psnr dB"
+
 sound_of() { ffmpeg -v error -i "file:$1" -vn -f s16le -; }
 chapters_of() { ffprobe -v error -show_entries chapter_tags=title -of csv=p=0 "file:$1" | paste -sd,; }
 

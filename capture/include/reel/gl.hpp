@@ -20,7 +20,7 @@ class REEL_API Gl {
 
   /// Loads the functions of the current context. `glfwGetProcAddress` and `eglGetProcAddress` fit.
   /// Thread: the one on which the context is current. The loader is not kept.
-  /// Fails if no context is current, or if it is older than OpenGL 3.3 or OpenGL ES 3.0.
+  /// Fails if no context is current, or if it has neither OpenGL 3.0 with fences nor OpenGL ES 3.0.
   static Result<Gl> load(const Loader& loader);
 
   /// The same, for loaders that return `void*`, such as `SDL_GL_GetProcAddress`.

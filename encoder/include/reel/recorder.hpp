@@ -23,7 +23,9 @@ class Recording;
 class REEL_API Recorder {
  public:
   /// Starts recording frames from `gl` to `output`: a path in UTF-8, an rtmp://, rtmps:// or srt://
-  /// URL, or with the setting `replay` nothing at all. Makes no GL call.
+  /// URL, or with the setting `replay` nothing at all.
+  /// If the context is current on this thread, it starts compiling shaders and allocates buffers,
+  /// so that no capture has to. On any other thread it makes no GL call.
   /// Fails on bad settings or a path that cannot be written, and then leaves every file as it was.
   static Result<Recorder> start(const Gl& gl, const std::string& output,
                                 const Settings& settings = {});
@@ -31,8 +33,8 @@ class REEL_API Recorder {
   /// The same with no context, for frames from plain memory. See `submit`.
   static Result<Recorder> start(const std::string& output, const Settings& settings = {});
 
-  /// Gives each frame, at its own size and still in the mapped buffer, to `callback` in place of
-  /// an encoder. Of the settings, `fps`, `mode` and `priority` apply.
+  /// Gives each frame, at its own size, to `callback` in place of an encoder.
+  /// Of the settings, `fps`, `mode` and `priority` apply.
   static Result<Recorder> start(const Gl& gl, FrameCallback callback,
                                 const Settings& settings = {});
 
@@ -71,7 +73,7 @@ class REEL_API Recorder {
   /// Thread: as for `stop`.
   Result<void> detach();
 
-  /// Goes on in another context. Fails if the recorder still has one.
+  /// Goes on in another context. It prepares as `start` does. Fails if the recorder still has one.
   Result<void> attach(const Gl& gl);
 
   /// Waits for every frame and finishes the file. With no frame recorded, no file is left.

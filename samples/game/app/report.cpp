@@ -46,6 +46,10 @@ void print_report(const std::string& path, const reel::Stats& stats, double wall
              double(stats.duration_ns) / 1e9, megabytes, wall_seconds);
   fmt::print("  {:<15}{} encoded, {} repeated, {}\n", "frames", stats.encoded, stats.repeated,
              describe_drops(stats));
+  if (stats.captured > 0) {
+    fmt::print("  {:<15}{:.0f} kB a frame\n", "read back",
+               double(stats.bytes_read_back) / double(stats.captured) / 1e3);
+  }
   print_stage("render thread", stats.capture_time, "");
   print_stage("convert", stats.convert_time, " (on a worker)");
   print_stage("encode", stats.encode_time, " (on a worker; the codec's threads not counted)");

@@ -23,7 +23,8 @@ typedef void (*reel_proc)(void);
 typedef reel_proc (*reel_loader)(const char* name);
 
 /** Loads the functions of the current context. glfwGetProcAddress fits.
- *  Fails if no context is current, or if it is older than OpenGL 3.3 or OpenGL ES 3.0. */
+ *  Fails if no context is current, or if it has neither OpenGL 3.0 with fences nor OpenGL ES 3.0.
+ */
 REEL_API int32_t reel_gl_create(reel_loader loader, reel_gl** out);
 
 /** Accepts NULL. What was made from `gl` stays valid. */

@@ -23,7 +23,7 @@ REEL_API int32_t reel_start_without_gl(const char* output, const char* const* se
 /** Receives each frame on a worker thread, in order. The frame is valid until it returns. */
 typedef void (*reel_frame_callback)(void* user, const reel_frame* frame);
 
-/** Gives each mapped frame to `callback` in place of an encoder. */
+/** Gives each frame to `callback` in place of an encoder. */
 REEL_API int32_t reel_start_callback(reel_gl* gl, reel_frame_callback callback, void* user,
                                      const char* const* settings, reel_recorder** out);
 
