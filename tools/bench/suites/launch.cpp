@@ -232,7 +232,8 @@ class Arcade {
                      cpu_seconds_of(recorder) - encoder_cpu_seconds()};
     };
     // Starting up and finishing are left out for every recorder.
-    play_for(seconds_ / 4);
+    // In a game's first two seconds, reel record reads every frame and not only those that are due.
+    play_for(seconds_ >= 1 ? 2.2 : seconds_ / 4);
     const Reading start = read();
     play_for(seconds_);
     const Reading end = read();
