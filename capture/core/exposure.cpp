@@ -21,7 +21,12 @@ void HeldOverlay::set(const Overlay& overlay) {
   if (overlay.anchor < Anchor::top_left || overlay.anchor > Anchor::centre) {
     refuse("the overlay's anchor, {}, is not one of the five", static_cast<int>(overlay.anchor));
   }
-  copy_picture(given, picture_like({given.layout, given.size}, pixels_));
+  if (!pixels_ || is_frozen_) {
+    const std::size_t bytes = std::size_t{4} * given.size.width * given.size.height;
+    pixels_ = std::make_shared<std::vector<std::uint8_t>>(bytes);
+    is_frozen_ = false;
+  }
+  copy_picture(given, picture_like({given.layout, given.size}, *pixels_));
   layout_ = given.layout;
   size_ = given.size;
   // Any further out is just as unseen.
@@ -33,8 +38,8 @@ void HeldOverlay::set(const Overlay& overlay) {
 }
 
 Picture HeldOverlay::picture() const {
-  return packed_picture(layout_, size_, const_cast<std::uint8_t*>(pixels_.data()),
-                        std::ptrdiff_t{4} * size_.width, RowOrder::top_down);
+  return packed_picture(layout_, size_, pixels_->data(), std::ptrdiff_t{4} * size_.width,
+                        RowOrder::top_down);
 }
 
 Rect HeldOverlay::place_in(Size frame) const {

@@ -4,6 +4,7 @@
 #include <reel/overlay.hpp>
 
 #include <limits>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,9 @@ class HeldOverlay {
   /// Throws on a bad overlay, and then keeps the old one. Allocates only if the picture has grown.
   void set(const Overlay& overlay);
 
+  /// A copy of this shares its pixels. After this call they stay as they are, whatever is set.
+  void freeze() { is_frozen_ = true; }
+
   /// Puts its top left corner at this pixel of the frame.
   void move_to(int x, int y) { placement_ = {.x = x, .y = y, .opacity = opacity()}; }
 
@@ -42,7 +46,8 @@ class HeldOverlay {
   Rect place_in(Size frame) const;
 
  private:
-  std::vector<std::uint8_t> pixels_;
+  std::shared_ptr<std::vector<std::uint8_t>> pixels_;
+  bool is_frozen_ = false;
   PixelLayout layout_;
   Size size_;
   Overlay placement_;

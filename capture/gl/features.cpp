@@ -60,7 +60,7 @@ void read_es_features(GladGLContext& gl, GlFeatures& features) {
 void read_desktop_features(const GladGLContext& gl, GlFeatures& features) {
   features.float_targets = true;
   features.blits_srgb_as_it_is = gl.VERSION_4_4;
-  // Drivers take the shading language of these extensions from GLSL 1.40 or 1.50 on.
+  // The extension asks for GLSL 4.20, but a driver that offers it takes an older one too.
   features.compute =
       gl.VERSION_4_3 ||
       (gl.VERSION_3_2 && gl.ARB_compute_shader && gl.ARB_shader_storage_buffer_object &&
@@ -74,7 +74,12 @@ void read_desktop_features(const GladGLContext& gl, GlFeatures& features) {
   features.tessellation = gl.VERSION_4_0 || gl.ARB_tessellation_shader;
   features.pipeline_statistics = gl.VERSION_4_6 || gl.ARB_pipeline_statistics_query;
   features.clip_distances = integer(gl, GL_MAX_CLIP_DISTANCES);
-  features.glsl_version = gl.VERSION_4_3 ? 430 : gl.VERSION_3_2 ? 150 : gl.VERSION_3_1 ? 140 : 130;
+  features.glsl_version = gl.VERSION_4_3   ? 430
+                          : gl.VERSION_4_2 ? 420
+                          : gl.VERSION_3_3 ? 330
+                          : gl.VERSION_3_2 ? 150
+                          : gl.VERSION_3_1 ? 140
+                                           : 130;
 }
 
 }  // namespace

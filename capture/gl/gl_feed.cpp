@@ -89,7 +89,10 @@ bool GlFeed::close_frame(Size size, std::optional<Time> time, Read&& read) {
 void GlFeed::note(const SourceReader::Submitted& submitted, Tick tick, Size size) {
   in_flight_[submitted.slot] = {tick, size, intake_.canvas_for(size), submitted.planes,
                                 submitted.needs_blending};
-  if (submitted.needs_blending) exposures_[submitted.slot] = exposure_;
+  if (submitted.needs_blending) {
+    exposure_.overlay().freeze();
+    exposures_[submitted.slot] = exposure_;
+  }
   ledger_.count(&Stats::bytes_read_back, submitted.bytes);
   count_buffers();
 }

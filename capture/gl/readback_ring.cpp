@@ -59,7 +59,9 @@ void ReadbackRing::collect_without_gl() {
 }
 
 void ReadbackRing::reserve(StateGuard& guard, int count, std::ptrdiff_t bytes) {
-  for (int index = 0; index < count; ++index) allocate(guard, slots_[index], bytes);
+  for (int index = 0; index < count; ++index) {
+    if (!slots_[index].buffer) allocate(guard, slots_[index], bytes);
+  }
 }
 
 int ReadbackRing::submit(StateGuard& guard, const Readback& readback) {

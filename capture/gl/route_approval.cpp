@@ -38,7 +38,9 @@ bool RouteApproval::is_linked(GlContext& context, const ShaderRoute& route, bool
     const std::optional<std::string> error = all ? program.link_error(context) : std::nullopt;
     if (!error) return;
     all = false;
-    give_up(context, "does not compile one of Reel's shaders: " + *error);
+    if (!kind.compute) return give_up(context, "does not compile one of Reel's shaders: " + *error);
+    allows_compute_ = false;
+    log(LogLevel::info, "the GL driver does not compile Reel's compute shader: {}", *error);
   });
   return all;
 }

@@ -18,6 +18,8 @@ class RouteApproval {
   /// Takes the route as far towards approval as it can. Shaders must be allowed to run.
   bool approves(StateGuard& guard, const ShaderRoute& route, bool may_wait);
 
+  /// False once a compute shader has failed to compile. Fragment shaders may still work.
+  bool allows_compute() const { return allows_compute_; }
   bool has_given_up() const { return has_given_up_; }
 
  private:
@@ -29,6 +31,7 @@ class RouteApproval {
   const GpuWork& work_;
   std::vector<ShaderRoute> approved_;
   std::optional<RouteTrial> trial_;
+  bool allows_compute_ = true;
   bool has_given_up_ = false;
 };
 

@@ -14,7 +14,7 @@ bool shrinks_gently(Size frame, Size canvas) {
 }  // namespace
 
 ShaderRoute::ShaderRoute(const GpuWork& work, const GlFeatures& features, const Exposure& exposure,
-                         const CaptureKind& capture, Size canvas)
+                         const CaptureKind& capture, Size canvas, bool may_compute)
     : linear_(capture.linear) {
   using enum ShaderKind::Work;
   using enum ShaderKind::Output;
@@ -29,7 +29,8 @@ ShaderRoute::ShaderRoute(const GpuWork& work, const GlFeatures& features, const 
            (!has_curve || features.float_targets) && (work.scale || !needs_scaling) &&
            GpuConverter::can_write(features, work.convert->layout, canvas, by_compute);
   };
-  const bool compute = features.compute && (can_convert(true) || !can_convert(false));
+  const bool compute =
+      features.compute && may_compute && (can_convert(true) || !can_convert(false));
   const bool needs_shader = exposure.develops() || needs_scaling || keeps_depth || has_curve;
   const bool converts =
       can_convert(compute) && (compute || needs_shader || work.convert->even_without_compute);

@@ -39,7 +39,7 @@ class ShaderRoute {
   /// With no steps, the frame is read back as it is.
   ShaderRoute() = default;
   ShaderRoute(const GpuWork& work, const GlFeatures& features, const Exposure& exposure,
-              const CaptureKind& capture, Size canvas);
+              const CaptureKind& capture, Size canvas, bool may_compute);
   bool operator==(const ShaderRoute&) const = default;
 
   std::span<const ShaderKind> steps() const { return {steps_.data(), count_}; }

@@ -34,7 +34,9 @@ void SourceReader::prepare(StateGuard& guard, Size frame, Size canvas) {
   // A window may be resized at any time.
   const Size resized{canvas.width + 2, canvas.height + 2};
   GlContext& context = guard.context();
-  approval_.compile(context, {work_, context.features(), exposure_, {resized}, canvas});
+  approval_.compile(
+      context,
+      {work_, context.features(), exposure_, {resized}, canvas, approval_.allows_compute()});
 }
 
 // What a window's buffer is like never changes, and to ask takes a dozen queries.
@@ -135,10 +137,12 @@ SourceReader::Submitted SourceReader::read_sub_frames(StateGuard& guard, Readbac
 std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const CaptureKind& kind,
                                                       Size canvas) {
   const GlFeatures& features = guard.context().features();
-  const ShaderRoute route(work_, features, exposure_, kind, canvas);
+  const ShaderRoute route(work_, features, exposure_, kind, canvas, approval_.allows_compute());
   if (route.is_empty() || !can_sum(features)) return std::nullopt;
   if (may_run_shader(guard, route.is_compute())) {
-    return approval_.approves(guard, route, may_wait_) ? std::optional(route) : std::nullopt;
+    if (approval_.approves(guard, route, may_wait_)) return route;
+    const bool tries_again = route.is_compute() && !approval_.allows_compute();
+    return tries_again ? usable_route(guard, kind, canvas) : std::nullopt;
   }
   if (!route.summing()) return std::nullopt;
   refuse(

@@ -51,8 +51,7 @@ void Exporter::cancel() noexcept {
 }
 
 Status Exporter::set_overlay(const Overlay& overlay) {
-  return with_recording(run_,
-                        [&](Recording& recording) { recording.exposure().overlay().set(overlay); });
+  return with_recording(run_, [&](Recording& recording) { recording.set_overlay(overlay); });
 }
 
 Status Exporter::mark(const std::string& title) {

@@ -55,7 +55,7 @@ Status Recorder::relay(const FrameView& frame, std::chrono::steady_clock::time_p
 }
 
 Status Recorder::set_overlay(const Overlay& overlay) {
-  return attempt([&] { present(recording_).exposure().overlay().set(overlay); });
+  return attempt([&] { present(recording_).set_overlay(overlay); });
 }
 
 Status Recorder::detach() {

@@ -125,6 +125,12 @@ void Recording::relay(const FrameView& frame, Time drawn_at) {
   submitted.value();
 }
 
+void Recording::set_overlay(const Overlay& overlay) {
+  const bool had_overlay = static_cast<bool>(exposure_.overlay());
+  exposure_.overlay().set(overlay);
+  if (gl_feed_ && !had_overlay && exposure_.overlay()) gl_feed_->prepare();
+}
+
 void Recording::mark(const std::string& title) {
   running_encoding();
   if (exposure_.is_in_range()) cues_->mark(title);

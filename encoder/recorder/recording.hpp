@@ -25,6 +25,7 @@ class Recording : public Birthplace {
   void capture(const Source& source);
   void submit(const FrameView& frame);
   void relay(const FrameView& frame, Time drawn_at);
+  void set_overlay(const Overlay& overlay);
   void mark(const std::string& title);
   void set_paused(bool paused, std::optional<Time> since = {});
   void stop();

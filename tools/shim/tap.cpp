@@ -96,10 +96,8 @@ void Tap::record(const Swap& swap, Size size, Time now) {
     sender_.set_origin(origin_near(now, board_.first_frame_time, orders_.rate));
   }
   if (now - swap_time_ >= shortest_rest || swap.window != run_.window) start_run(swap, now);
-  // Asking whether the context is lost waits for a threaded driver, so a fast program is asked only
-  // when a frame is due.
-  const bool may_ask = orders_.offline || intake_.due_after_all(now) ||
-                       ticks_in(now - swap_time_, orders_.rate) > 0.5;
+  // Asking whether the context is lost waits for a threaded driver.
+  const bool may_ask = orders_.offline || intake_.due_after_all(now);
   swap_time_ = now;
   swap_returned_at_.reset();
   unread_.reset();

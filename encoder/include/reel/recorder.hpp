@@ -65,7 +65,8 @@ class REEL_API Recorder {
   Result<void> relay(const FrameView& frame, std::chrono::steady_clock::time_point drawn);
 
   /// Copies a picture to lay over the frames from now on. It may change every frame, and an empty
-  /// one removes it. Makes no GL call. Fails on a bad overlay, and then keeps the old one.
+  /// one removes it. A first one prepares its shader, as `start` does.
+  /// Fails on a bad overlay, and then keeps the old one.
   Result<void> set_overlay(const Overlay& overlay);
 
   /// Waits for the frames in flight and frees Reel's GL objects. The recording goes on, with its

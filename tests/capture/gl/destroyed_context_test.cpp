@@ -7,7 +7,7 @@ namespace reel::test {
 namespace {
 
 // So large that its memory goes back to the system when it is freed.
-constexpr Size huge{3000, 3000};
+constexpr Size vast{3000, 3000};
 
 class DestroyedContextTest : public testing::TestWithParam<std::tuple<Api, bool>> {
  protected:
@@ -15,14 +15,14 @@ class DestroyedContextTest : public testing::TestWithParam<std::tuple<Api, bool>
     spy.has_buffer_storage &= std::get<bool>(GetParam());
     spy.renderer = "a GPU";  // On llvmpipe by its own name, the buffers outlive the context.
     gl = spy.load().value();
-    paint(0, huge, {{0, 0, huge, {9, 9, 9, 9}}});
+    paint(0, vast, {{0, 0, vast, {9, 9, 9, 9}}});
   }
 
   std::optional<headless::Context> context{
-      headless::ContextOptions{std::get<Api>(GetParam()), huge.width, huge.height}};
+      headless::ContextOptions{std::get<Api>(GetParam()), vast.width, vast.height}};
   GlSpy spy;
   std::optional<Gl> gl;
-  Source source{.width = huge.width, .height = huge.height};
+  Source source{.width = vast.width, .height = vast.height};
   Folder folder;
 };
 

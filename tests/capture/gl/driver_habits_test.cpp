@@ -58,6 +58,14 @@ TEST_F(DriverHabitsTest, OpenGlThreePointZeroAndOneWithFencesGetTheRingAndTheSha
   EXPECT_THAT(warnings.messages(), IsEmpty());
 }
 
+TEST_F(DriverHabitsTest, WhereNoComputeShaderCompilesFragmentShadersStillScale) {
+  open();
+  spy.miscompiles = {"local_size_x", "unknown"};
+  EXPECT_EQ(expect_right_video(""), 4);
+  EXPECT_EQ(expect_right_video("size=48x32"), 1.5 / 4);
+  EXPECT_THAT(warnings.messages(), IsEmpty());
+}
+
 TEST_F(DriverHabitsTest, PrimitiveRestartDoesNotSwallowAPass) {
   open();
   spy.restarts_in_draw_arrays = true;

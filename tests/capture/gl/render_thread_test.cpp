@@ -67,7 +67,7 @@ TEST_F(RenderThreadTest, UntilAShaderIsCompiledAndCheckedFramesGoTheCpusWayAndNo
     SCOPED_TRACE(settings);
     const LogCatcher warnings(LogLevel::warning);
     start(settings == "overlay" ? "" : settings);
-    if (settings == "overlay") recording->exposure().overlay().set({logo.view()});
+    if (settings == "overlay") recording->set_overlay({logo.view()});
     play(8);
     EXPECT_EQ(stats().bytes_read_back, 8U * 4 * small.width * small.height);
     play(4);
@@ -96,8 +96,11 @@ TEST_F(RenderThreadTest, UntilAShaderIsCompiledAndCheckedFramesGoTheCpusWayAndNo
 }
 
 TEST_F(RenderThreadTest, TheStartCompilesAndAllocatesSoThatNoCaptureDoes) {
-  for (const char* settings : {"", "size=48x32"}) {
+  const Image logo({8, 4}, {255, 255, 255, 255});
+  for (const auto& [settings, has_overlay] :
+       {std::pair("", false), std::pair("size=48x32", false), std::pair("", true)}) {
     start(settings);
+    if (has_overlay) recording->set_overlay({logo.view()});
     const int links = spy.links;
     const std::ptrdiff_t allocated = spy.allocated_bytes;
     play(10);
