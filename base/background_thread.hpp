@@ -5,20 +5,17 @@
 
 namespace reel {
 
-/// The cores that the process was started with.
-int usable_cores();
-
 /// A thread that keeps out of the host's way: it takes no signals, and waking it does not push the
 /// render thread off its core. Threads that it starts, such as an encoder's, inherit both.
-class Worker {
+class BackgroundThread {
  public:
-  Worker() = default;
+  BackgroundThread() = default;
 
   /// `niceness` is added to the process's. `work` must not throw.
-  Worker(const char* name, int niceness, std::function<void()> work);
-  Worker(Worker&&) noexcept = default;
-  Worker& operator=(Worker&&) noexcept = default;
-  ~Worker() { join(); }
+  BackgroundThread(const char* name, int niceness, std::function<void()> work);
+  BackgroundThread(BackgroundThread&&) noexcept = default;
+  BackgroundThread& operator=(BackgroundThread&&) noexcept = default;
+  ~BackgroundThread() { join(); }
 
   void join() {
     if (thread_.joinable()) thread_.join();

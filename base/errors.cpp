@@ -1,4 +1,4 @@
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 #include <new>
 

@@ -1,61 +1,23 @@
-#include "capture/core/file.hpp"
+#include "base/file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifndef _WIN32
-#include <sys/file.h>
-#endif
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <system_error>
 
-#include "capture/core/clock.hpp"
-#include "capture/core/errors.hpp"
-#include "capture/core/text.hpp"
+#include "base/clock.hpp"
+#include "base/errors.hpp"
+#include "base/system.hpp"
+#include "base/text.hpp"
 
 namespace reel {
 namespace {
 
 namespace fs = std::filesystem;
-
-#ifdef _WIN32
-int open_file(const fs::path& path, int flags) {
-  return ::_wopen(path.c_str(), flags | O_BINARY | O_NOINHERIT, 0666);
-}
-int sync_file(int descriptor) { return ::_commit(descriptor); }
-bool set_locked(int /*descriptor*/, bool /*locked*/) { return true; }
-#else
-int open_file(const fs::path& path, int flags) {
-  // Without O_NONBLOCK, opening a pipe that has no reader would hang.
-  const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666);
-  if (descriptor >= 0) ::fcntl(descriptor, F_SETFL, 0);
-  return descriptor;
-}
-int sync_file(int descriptor) { return ::fsync(descriptor); }
-
-// False only if another holds the lock, and not if the file system has none.
-bool set_locked(int descriptor, bool locked) {
-  return ::flock(descriptor, locked ? LOCK_EX | LOCK_NB : LOCK_UN) == 0 || errno != EWOULDBLOCK;
-}
-#endif
-
-fs::path way_to(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
-
-#ifdef __linux__
-// Only by way of /proc can such a file be given a name.
-int open_nameless(const fs::path& folder) {
-  return ::access("/proc/self/fd", F_OK) == 0 ? open_file(folder, O_WRONLY | O_TMPFILE) : -1;
-}
-int link_nameless(int descriptor, const fs::path& name) {
-  return ::linkat(AT_FDCWD, way_to(descriptor).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW);
-}
-#else
-int open_nameless(const fs::path& /*folder*/) { return -1; }
-int link_nameless(int /*descriptor*/, const fs::path& /*name*/) { return -1; }
-#endif
 
 [[noreturn]] void fail_with_errno(int code = errno) {
   switch (code) {
@@ -113,20 +75,20 @@ void check_name_is_free(const fs::path& path, bool overwrite) {
 
 File::File(fs::path path, Access access) : path_(std::move(path)) {
   if (access == Access::read) {
-    descriptor_ = open_file(path_, O_RDONLY);
+    descriptor_ = os::open_file(path_, O_RDONLY);
     if (descriptor_ < 0 && errno == ENOENT) fail(ErrorCode::io, "there is no such file");
   } else {
-    if (access == Access::draft) descriptor_ = open_nameless(path_.parent_path());
+    if (access == Access::draft) descriptor_ = os::open_nameless(path_.parent_path());
     has_name_ = descriptor_ < 0;
-    if (has_name_) descriptor_ = open_file(path_, O_WRONLY | O_CREAT | O_EXCL);
+    if (has_name_) descriptor_ = os::open_file(path_, O_WRONLY | O_CREAT | O_EXCL);
     is_new_ = descriptor_ >= 0;
     if (!is_new_ && errno == EEXIST && access == Access::replace) {
-      descriptor_ = open_file(path_, O_WRONLY | O_CREAT);
+      descriptor_ = os::open_file(path_, O_WRONLY | O_CREAT);
     }
   }
   if (descriptor_ < 0) fail_with_errno();
   is_regular_ = S_ISREG(status_of(descriptor_).st_mode);
-  if (access != Access::read && is_regular_ && !set_locked(descriptor_, true)) {
+  if (access != Access::read && is_regular_ && !os::set_locked(descriptor_, true)) {
     ::close(descriptor_);
     fail(ErrorCode::io,
          "another recording is still writing it; wait for that, or choose another name");
@@ -134,7 +96,7 @@ File::File(fs::path path, Access access) : path_(std::move(path)) {
 }
 
 File::~File() {
-  set_locked(descriptor_, false);  // A forked child would keep the lock.
+  os::set_locked(descriptor_, false);  // A forked child would keep the lock.
   ::close(descriptor_);
 }
 
@@ -160,20 +122,20 @@ void File::truncate(std::int64_t size) {
 }
 
 void File::sync() {
-  if (is_regular_) checked([&] { return sync_file(descriptor_); });
+  if (is_regular_) checked([&] { return os::sync_file(descriptor_); });
 }
 
 bool File::link(const fs::path& name) {
   std::error_code error;
   if (has_name_) return fs::create_hard_link(path_, name, error), !error;
-  if (link_nameless(descriptor_, name) == 0) return true;
+  if (os::link_nameless(descriptor_, name) == 0) return true;
   if (errno != EEXIST) fail_with_errno();
   return false;
 }
 
 void File::set_permissions(fs::perms permissions) {
   std::error_code ignored;
-  fs::permissions(has_name_ ? path_ : way_to(descriptor_), permissions, ignored);
+  fs::permissions(has_name_ ? path_ : os::path_of_nameless(descriptor_), permissions, ignored);
 }
 
 // Some file systems count no links at all.

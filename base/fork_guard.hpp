@@ -7,7 +7,7 @@
 namespace reel {
 
 /// For an object with threads, of which a forked child has a copy but not the threads.
-class Birthplace {
+class ForkGuard {
  public:
   bool is_a_forked_copy() const { return process_ != ::getpid(); }
 

@@ -1,4 +1,4 @@
-#include "capture/core/log.hpp"
+#include "base/log.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>

@@ -7,7 +7,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 

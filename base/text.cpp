@@ -1,4 +1,4 @@
-#include "capture/core/text.hpp"
+#include "base/text.hpp"
 
 #include <charconv>
 #include <cmath>

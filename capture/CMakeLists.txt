@@ -1,3 +1,3 @@
-foreach(room core gl image reader c_api)
-  add_subdirectory(${room})
+foreach(module core gl image reader c_api)
+  add_subdirectory(${module})
 endforeach()

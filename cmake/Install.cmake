@@ -31,7 +31,7 @@ foreach(library IN LISTS libraries)
   install(FILES "${PROJECT_BINARY_DIR}/${file}.pc" DESTINATION "${pc_folder}")
 endforeach()
 
-install(DIRECTORY capture/include/ TYPE INCLUDE)
+install(DIRECTORY base/include/ capture/include/ TYPE INCLUDE)
 if(REEL_BUILD_ENCODER)
   install(DIRECTORY encoder/include/ TYPE INCLUDE)
 endif()

@@ -1,23 +1,23 @@
 # Until 1.0, any minor version may change the interface.
 set(interface_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# Makes Reel::<name>: ROOMS behind the public headers of HALVES. MODULES are the rooms' libraries.
+# Makes Reel::<name>: MODULES behind the public headers of HEADERS. PACKAGES are what they need.
 function(reel_add_library target name file)
-  cmake_parse_arguments(PARSE_ARGV 3 library "" "" "ROOMS;HALVES;MODULES")
+  cmake_parse_arguments(PARSE_ARGV 3 library "" "" "MODULES;HEADERS;PACKAGES")
   add_library(${target})
   add_library(Reel::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES
-    EXPORT_NAME ${name} OUTPUT_NAME ${file} REEL_MODULES "${library_MODULES}"
+    EXPORT_NAME ${name} OUTPUT_NAME ${file} REEL_MODULES "${library_PACKAGES}"
     VERSION ${PROJECT_VERSION} SOVERSION ${interface_version}
     # Each library holds all of capture/, so CMake is told to refuse a program that links both.
     INTERFACE_REEL_LIBRARY ${name} COMPATIBLE_INTERFACE_STRING REEL_LIBRARY
     EXPORT_PROPERTIES REEL_MODULES)
-  foreach(room IN LISTS library_ROOMS)
-    target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${room}>")
+  foreach(module IN LISTS library_MODULES)
+    target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${module}>")
   endforeach()
-  foreach(half IN LISTS library_HALVES)
+  foreach(folder IN LISTS library_HEADERS)
     target_include_directories(${target} PUBLIC
-      "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${half}/include>")
+      "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}/include>")
   endforeach()
   target_compile_features(${target} PUBLIC cxx_std_20)
   if(BUILD_SHARED_LIBS AND LINUX)
@@ -28,22 +28,22 @@ function(reel_add_library target name file)
   endif()
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT REEL_INSTALL)
     # A host builds only the library that it links.
-    set_target_properties(${target} ${library_ROOMS} PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_target_properties(${target} ${library_MODULES} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()
 
 set(libraries reel_capture)
 reel_add_library(reel_capture capture reel-capture
-  ROOMS ${capture_rooms} HALVES capture MODULES ${modules_of_Fmt} ${modules_of_Images})
+  MODULES ${capture_modules} HEADERS base capture PACKAGES ${modules_of_Fmt} ${modules_of_Images})
 
 if(REEL_BUILD_ENCODER)
-  get_property(rooms GLOBAL PROPERTY REEL_ROOMS)
+  get_property(modules GLOBAL PROPERTY REEL_ALL_MODULES)
   list(APPEND libraries reel)
-  reel_add_library(reel reel reel ROOMS ${rooms} HALVES capture encoder
-    MODULES ${modules_of_Fmt} ${modules_of_Images} ${modules_of_Highway} ${modules_of_Hash}
+  reel_add_library(reel reel reel MODULES ${modules} HEADERS base capture encoder
+    PACKAGES ${modules_of_Fmt} ${modules_of_Images} ${modules_of_Highway} ${modules_of_Hash}
             ${modules_of_FFmpeg})
 
   # The same code with nothing hidden, for the tests and the benchmark.
   add_library(reel_internals STATIC EXCLUDE_FROM_ALL)
-  target_link_libraries(reel_internals PUBLIC ${rooms})
+  target_link_libraries(reel_internals PUBLIC ${modules})
 endif()

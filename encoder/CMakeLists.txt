@@ -1,3 +1,3 @@
-foreach(room media convert ffmpeg animation audio outputs pipeline recorder export c_api)
-  add_subdirectory(${room})
+foreach(module packets convert ffmpeg animation audio outputs pipeline recorder export c_api)
+  add_subdirectory(${module})
 endforeach()

@@ -13,6 +13,7 @@ add_library(reel_test_support OBJECT ${support})
 target_link_libraries(reel_test_support PUBLIC
   reel_internals reel_headless GTest::gmock spdlog::spdlog rapidcheck PkgConfig::Swscale
   PkgConfig::ImGui PkgConfig::Stb PkgConfig::WebpDemux "${REEL_TINYEXR}")
+target_include_directories(reel_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 add_executable(reel-tests ${sources})
 target_link_libraries(reel-tests PRIVATE reel_test_support reel_script)
 # tools/setup unpacks these, since installing them would start a web server.
@@ -20,7 +21,7 @@ target_compile_definitions(reel_test_support PRIVATE REEL_SERVERS="${PROJECT_SOU
 # Optimising the tests' own code takes longer than running it. The support code decodes video.
 target_compile_options(reel-tests PRIVATE -O0)
 # These include glad, which cannot share a file with the system's GL header.
-set_source_files_properties(capture/gl/darkroom_test.cpp capture/gl/spare_frame_test.cpp
+set_source_files_properties(capture/gl/blending_test.cpp capture/gl/spare_frame_test.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(reel_add_suite name filter)
@@ -68,7 +69,7 @@ set(newer_extensions ARB_buffer_storage EXT_buffer_storage ARB_viewport_array
   ARB_transform_feedback2 ARB_compute_shader)
 list(JOIN newer_extensions " -GL_" hidden)
 reel_add_suite(Driver.Oldest
-  "*GuestTest.*:*SourceTest.*:*HostDrawingTest.*:*DarkroomTest.*:*/ReadTest.*:*/PickTest.*"
+  "*GuestTest.*:*SourceTest.*:*HostDrawingTest.*:*BlendingTest.*:*/ReadTest.*:*/PickTest.*"
   MESA_GL_VERSION_OVERRIDE=3.3COMPAT MESA_GLES_VERSION_OVERRIDE=3.0 REEL_TEST_OLDEST_GL=1
   "MESA_EXTENSION_OVERRIDE=-GL_${hidden}")
 

@@ -1,1 +1,1 @@
-reel_add_room(reel_capture_c_api USES reel_reader)
+reel_add_module(reel_capture_c_api USES reel_reader)

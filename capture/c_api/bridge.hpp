@@ -8,7 +8,7 @@
 #include <any>
 #include <cstring>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 struct reel_gl {
   reel::Gl gl;

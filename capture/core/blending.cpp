@@ -1,13 +1,13 @@
-#include "capture/core/exposure.hpp"
+#include "capture/core/blending.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
-void HeldOverlay::set(const Overlay& overlay) {
+void OverlayCopy::set(const Overlay& overlay) {
   if (overlay.picture.pixels == nullptr) {
     size_ = {};
     return;
@@ -37,12 +37,12 @@ void HeldOverlay::set(const Overlay& overlay) {
   ++version_;
 }
 
-Picture HeldOverlay::picture() const {
+Picture OverlayCopy::picture() const {
   return packed_picture(layout_, size_, pixels_->data(), std::ptrdiff_t{4} * size_.width,
                         RowOrder::top_down);
 }
 
-Rect HeldOverlay::place_in(Size frame) const {
+Rect OverlayCopy::place_in(Size frame) const {
   const Anchor anchor = placement_.anchor;
   const auto along = [&](int room, int offset, bool from_far_side) {
     if (anchor == Anchor::centre) return room / 2 + offset;
@@ -55,7 +55,7 @@ Rect HeldOverlay::place_in(Size frame) const {
           size_};
 }
 
-Size Exposure::frame_size(Size capture) const {
+Size Blending::frame_size(Size capture) const {
   const int factor = options_.supersample;
   const int least = std::min(capture.width, capture.height);
   if (factor == 1 || least == 0) return capture;
@@ -67,12 +67,12 @@ Size Exposure::frame_size(Size capture) const {
   return {capture.width / factor, capture.height / factor};
 }
 
-bool Exposure::is_in_range() const {
+bool Blending::is_in_range() const {
   const std::int64_t frame = captures_ / options_.sub_frames;
   return frame >= options_.first_frame && frame < options_.end_frame;
 }
 
-SubFrame Exposure::next() const {
+SubFrame Blending::next() const {
   const std::int64_t frame = captures_ / options_.sub_frames;
   if (!is_in_range()) return {frame, 0, false};
   // Each capture stands for its step of time, of which the shutter may leave only a part.

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "capture/core/picture.hpp"
 #include "capture/core/scaling.hpp"
 
@@ -22,7 +22,7 @@ struct SubFrame {
 };
 
 /// The host's overlay, copied so that it outlives the call and any one context.
-class HeldOverlay {
+class OverlayCopy {
  public:
   /// Throws on a bad overlay, and then keeps the old one. Allocates only if the picture has grown.
   void set(const Overlay& overlay);
@@ -55,7 +55,7 @@ class HeldOverlay {
 };
 
 /// Counts the captures of one recording, and knows what is to be done to them in linear light.
-class Exposure {
+class Blending {
  public:
   struct Options {
     int sub_frames = 1;    // Captures for each frame, at even steps of time.
@@ -67,15 +67,15 @@ class Exposure {
     std::int64_t end_frame = std::numeric_limits<std::int64_t>::max();
   };
 
-  Exposure() = default;
-  explicit Exposure(const Options& options) : options_(options) {}
+  Blending() = default;
+  explicit Blending(const Options& options) : options_(options) {}
 
   const Options& options() const { return options_; }
-  HeldOverlay& overlay() { return overlay_; }
-  const HeldOverlay& overlay() const { return overlay_; }
+  OverlayCopy& overlay() { return overlay_; }
+  const OverlayCopy& overlay() const { return overlay_; }
 
   /// Whether a frame is anything but one capture as it came.
-  bool develops() const { return options_.sub_frames > 1 || options_.supersample > 1 || overlay_; }
+  bool is_needed() const { return options_.sub_frames > 1 || options_.supersample > 1 || overlay_; }
 
   /// The size of the frame that such a capture gives. Throws if it is too small to give one.
   Size frame_size(Size capture) const;
@@ -90,12 +90,12 @@ class Exposure {
 
  private:
   Options options_;
-  HeldOverlay overlay_;
+  OverlayCopy overlay_;
   std::int64_t captures_ = 0;
 };
 
 /// The weight that a sum of sub-frames holds so far.
-class Tally {
+class SumWeight {
  public:
   /// Forgets a sum that is of another frame or size. Says whether there is one left to add to.
   bool continues(const SubFrame& sub_frame, Size size) {

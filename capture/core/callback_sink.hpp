@@ -1,22 +1,23 @@
 #pragma once
 
-#include "capture/core/bounded_queue.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
 #include "capture/core/frame_staging.hpp"
-#include "capture/core/ledger.hpp"
-#include "capture/core/worker.hpp"
+#include "capture/core/recording_state.hpp"
 
 namespace reel {
 
 /// Hands frames to the host's callback, on a worker.
 class CallbackSink final : public FrameSink {
  public:
-  CallbackSink(FrameCallback callback, FrameRate rate, int niceness, Ledger& ledger);
+  CallbackSink(FrameCallback callback, FrameRate rate, int niceness,
+               RecordingState& recording_state);
   ~CallbackSink() override { frames_.close(); }
 
   void deliver(Frame frame) override;
   void confirm(bool /*intact*/) override {}
   void close(Tick /*end*/) override { frames_.close(); }
-  void join() override { worker_.join(); }
+  void join() override { thread_.join(); }
   bool is_calling() const override;
 
  private:
@@ -24,10 +25,10 @@ class CallbackSink final : public FrameSink {
 
   FrameCallback callback_;
   FrameRate rate_;
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   FrameStaging staging_;
-  BoundedQueue<Frame> frames_{Ledger::max_in_flight};
-  Worker worker_;
+  BoundedQueue<Frame> frames_{RecordingState::max_in_flight};
+  BackgroundThread thread_;
 };
 
 }  // namespace reel

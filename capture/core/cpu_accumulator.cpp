@@ -1,4 +1,4 @@
-#include "capture/core/cpu_darkroom.hpp"
+#include "capture/core/cpu_accumulator.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -53,12 +53,12 @@ void read_light(const Picture& from, int y, AlphaIs alpha, std::span<LightPixel>
 
 }  // namespace
 
-void CpuDarkroom::expose(const Picture& capture, const SubFrame& sub_frame) {
-  const Exposure::Options& options = exposure_.options();
-  const Size size = exposure_.frame_size(capture.size);
+void CpuAccumulator::accumulate(const Picture& capture, const SubFrame& sub_frame) {
+  const Blending::Options& options = blending_.options();
+  const Size size = blending_.frame_size(capture.size);
   const std::size_t width = size.width;
-  if (!tally_.continues(sub_frame, size)) sum_.assign(width * size.height, {});
-  tally_.add(sub_frame.weight);
+  if (!sum_weight_.continues(sub_frame, size)) sum_.assign(width * size.height, {});
+  sum_weight_.add(sub_frame.weight);
 
   const int factor = options.supersample;
   const float weight = sub_frame.weight / static_cast<float>(factor * factor);
@@ -79,25 +79,25 @@ void CpuDarkroom::expose(const Picture& capture, const SubFrame& sub_frame) {
   }
 }
 
-Picture CpuDarkroom::develop() {
-  const float to_mean = tally_.close();
+Picture CpuAccumulator::finish() {
+  const float to_mean = sum_weight_.close();
   for (Light& light : sum_) {
     for (float& value : light) value *= to_mean;
   }
-  if (exposure_.overlay()) lay_overlay();
-  if (exposure_.options().alpha && !exposure_.options().premultiplied) {
+  if (blending_.overlay()) lay_overlay();
+  if (blending_.options().alpha && !blending_.options().premultiplied) {
     for (Light& light : sum_) {
       for (int i = 0; i < 3 && light[3] > 0; ++i) light[i] /= light[3];
     }
   }
-  const Size size = tally_.size();
+  const Size size = sum_weight_.size();
   return packed_picture(layouts::light, size, reinterpret_cast<std::uint8_t*>(sum_.data()),
                         std::ptrdiff_t{16} * size.width, RowOrder::top_down);
 }
 
-void CpuDarkroom::lay_overlay() {
-  const HeldOverlay& overlay = exposure_.overlay();
-  const Size size = tally_.size();
+void CpuAccumulator::lay_overlay() {
+  const OverlayCopy& overlay = blending_.overlay();
+  const Size size = sum_weight_.size();
   const Rect place = overlay.place_in(size);
   const Rect seen = within(place, size);
   row_.resize(place.size.width);

@@ -3,30 +3,30 @@
 #include <array>
 #include <vector>
 
-#include "capture/core/exposure.hpp"
+#include "capture/core/blending.hpp"
 
 namespace reel {
 
 /// Motion blur, supersampling and the overlay, for frames that come from memory.
-class CpuDarkroom {
+class CpuAccumulator {
  public:
-  explicit CpuDarkroom(const Exposure& exposure) : exposure_(exposure) {}
+  explicit CpuAccumulator(const Blending& blending) : blending_(blending) {}
 
-  void expose(const Picture& capture, const SubFrame& sub_frame);
+  void accumulate(const Picture& capture, const SubFrame& sub_frame);
 
   /// Closes the open frame. The picture is linear light, and is valid until the next call.
-  Picture develop();
+  Picture finish();
 
-  void discard() { tally_ = {}; }
-  const Tally& tally() const { return tally_; }
+  void discard() { sum_weight_ = {}; }
+  const SumWeight& sum_weight() const { return sum_weight_; }
 
  private:
   using Light = std::array<float, 4>;  // Premultiplied.
 
   void lay_overlay();
 
-  const Exposure& exposure_;
-  Tally tally_;
+  const Blending& blending_;
+  SumWeight sum_weight_;
   std::vector<Light> sum_;
   std::vector<Light> row_;
 };

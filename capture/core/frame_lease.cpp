@@ -2,22 +2,22 @@
 
 namespace reel {
 
-FrameLease Lender::lend(int slot) {
+FrameLease LeaseTracker::lend(int slot) {
   lent_ |= std::uint64_t{1} << slot;
   return {this, slot};
 }
 
-void Lender::wait_for(int slot) {
+void LeaseTracker::wait_for(int slot) {
   std::unique_lock lock(mutex_);
   returned_.wait(lock, [&] { return !is_lent(slot); });
 }
 
-void Lender::wait_for_all() {
+void LeaseTracker::wait_for_all() {
   std::unique_lock lock(mutex_);
   returned_.wait(lock, [&] { return lent_ == 0; });
 }
 
-void Lender::take_back(int slot) {
+void LeaseTracker::take_back(int slot) {
   // Notifying under the lock lets a waiter destroy the lender as soon as it wakes.
   const std::lock_guard lock(mutex_);
   lent_ &= ~(std::uint64_t{1} << slot);

@@ -11,15 +11,15 @@ namespace reel {
 class FrameLease;
 
 /// Keeps track of which of an owner's buffers are lent to other threads.
-class Lender {
+class LeaseTracker {
  public:
   static constexpr int max_slots = 64;
 
   /// Buffers that `may_vanish` are a driver's, and go when the host destroys its context.
-  explicit Lender(bool may_vanish = false) : may_vanish_(may_vanish) {}
-  ~Lender() { wait_for_all(); }
-  Lender(const Lender&) = delete;
-  Lender& operator=(const Lender&) = delete;
+  explicit LeaseTracker(bool may_vanish = false) : may_vanish_(may_vanish) {}
+  ~LeaseTracker() { wait_for_all(); }
+  LeaseTracker(const LeaseTracker&) = delete;
+  LeaseTracker& operator=(const LeaseTracker&) = delete;
 
   FrameLease lend(int slot);
   bool is_lent(int slot) const { return (lent_.load() >> slot & 1) != 0; }
@@ -46,26 +46,26 @@ class FrameLease {
   FrameLease() = default;
   FrameLease(FrameLease&& other) noexcept { *this = std::move(other); }
   FrameLease& operator=(FrameLease&& other) noexcept {
-    std::swap(lender_, other.lender_);
+    std::swap(leases_, other.leases_);
     std::swap(slot_, other.slot_);
     other.release();
     return *this;
   }
   ~FrameLease() { release(); }
 
-  bool readable() const { return lender_ != nullptr && !lender_->revoked_; }
+  bool readable() const { return leases_ != nullptr && !leases_->revoked_; }
 
   /// If so, the buffer must be read only through `guarded_copy`.
-  bool may_vanish() const { return lender_ != nullptr && lender_->may_vanish_; }
+  bool may_vanish() const { return leases_ != nullptr && leases_->may_vanish_; }
   void release() {
-    if (lender_ != nullptr) std::exchange(lender_, nullptr)->take_back(slot_);
+    if (leases_ != nullptr) std::exchange(leases_, nullptr)->take_back(slot_);
   }
 
  private:
-  friend class Lender;
-  FrameLease(Lender* lender, int slot) : lender_(lender), slot_(slot) {}
+  friend class LeaseTracker;
+  FrameLease(LeaseTracker* lender, int slot) : leases_(lender), slot_(slot) {}
 
-  Lender* lender_ = nullptr;
+  LeaseTracker* leases_ = nullptr;
   int slot_ = 0;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "capture/core/frame_lease.hpp"
 #include "capture/core/picture.hpp"
 
 namespace reel {
 
-class Exposure;
+class Blending;
 
 /// One captured frame on its way to a worker.
 struct Frame {
@@ -17,11 +17,11 @@ struct Frame {
   bool provisional = false;  // The driver may yet report the pixels lost; see FrameSink::confirm.
 
   /// If set, the picture has yet to be supersampled and given its overlay. It lives with the lease.
-  const Exposure* exposure = nullptr;
+  const Blending* blending = nullptr;
 };
 
 /// Where frames go, be they from GL, plain memory or another process. One thread calls it.
-/// Each frame has been admitted to the ledger, and the sink settles or drops it there.
+/// Each frame has been admitted to the recording state, and the sink settles or drops it there.
 class FrameSink {
  public:
   virtual ~FrameSink() = default;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "capture/core/cpu_darkroom.hpp"
+#include "capture/core/cpu_accumulator.hpp"
 #include "capture/core/frame_sink.hpp"
 
 namespace reel {
@@ -16,7 +16,7 @@ class FrameStaging {
  public:
   /// Whether `stage` would give anything but the frame's own picture.
   static bool is_needed(const Frame& frame) {
-    return frame.lease.may_vanish() || frame.exposure != nullptr;
+    return frame.lease.may_vanish() || frame.blending != nullptr;
   }
 
   /// The picture is valid until the next call, and while the lease lives. None if it has vanished.
@@ -25,11 +25,11 @@ class FrameStaging {
   std::size_t buffer_bytes() const { return copy_.size(); }
 
  private:
-  Picture blend(const Picture& capture, const Exposure& exposure);
+  Picture blend(const Picture& capture, const Blending& blending);
 
   std::vector<std::uint8_t> copy_;
-  Exposure exposure_;
-  CpuDarkroom darkroom_{exposure_};
+  Blending blending_;
+  CpuAccumulator accumulator_{blending_};
 };
 
 }  // namespace reel

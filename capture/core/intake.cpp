@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/core/picture.hpp"
 
 namespace reel {
 
-Intake::Intake(const Options& options, Timeline& timeline, Ledger& ledger)
+Intake::Intake(const Options& options, Timeline& timeline, RecordingState& recording_state)
     : rate_(options.rate),
       offline_(options.offline),
       canvas_(options.canvas),
       timeline_(timeline),
-      ledger_(ledger),
+      recording_state_(recording_state),
       pacer_(options.rate),
       throttle_(options.rate) {
   // Offline, the first frame's sound may come before the frame.
   timeline_.set_rolling(offline_);
-  ledger_.set(&Stats::frame_stride, 1);
+  recording_state_.set(&Stats::frame_stride, 1);
 }
 
 void Intake::set_paused(bool paused, std::optional<Time> since) {
@@ -37,12 +37,12 @@ std::optional<Tick> Intake::due(Size size, std::optional<Time> host_time) {
   if (!minimised) check_size(size, "the frame");
   const std::optional<Tick> tick = next_tick(host_time);
   if (!tick) {
-    ledger_.count(&Stats::skipped);
+    recording_state_.count(&Stats::skipped);
   } else if (minimised) {
     take(*tick);
     return std::nullopt;
   } else if (!offline_ && !passes_throttle(*tick)) {
-    ledger_.count(overload_cause_);
+    recording_state_.count(overload_cause_);
     take(*tick);
     return std::nullopt;
   }
@@ -57,12 +57,12 @@ std::optional<Tick> Intake::due_after_all(std::optional<Time> moment) const {
 
 bool Intake::passes_throttle(Tick tick) {
   const int level = throttle_.level();
-  const bool passes = throttle_.offer(tick, ledger_.in_flight());
+  const bool passes = throttle_.offer(tick, recording_state_.in_flight());
   if (throttle_.level() != level) {
-    ledger_.set(&Stats::frame_stride, throttle_.stride());
+    recording_state_.set(&Stats::frame_stride, throttle_.stride());
     // If halving the rate has not relieved the encoder, it has no time for repeats either.
-    ledger_.allow_repeats(throttle_.level() <= 1 ||
-                          overload_cause_ != &Stats::dropped_encoder_busy);
+    recording_state_.allow_repeats(throttle_.level() <= 1 ||
+                                   overload_cause_ != &Stats::dropped_encoder_busy);
   }
   return passes;
 }
@@ -97,13 +97,13 @@ Time Intake::since_first_frame(Time host_time) {
 }
 
 bool Intake::has_room_for(Tick tick) {
-  if (offline_ || ledger_.in_flight() < Ledger::max_in_flight) return true;
+  if (offline_ || recording_state_.in_flight() < RecordingState::max_in_flight) return true;
   drop(tick, &Stats::dropped_encoder_busy);
   return false;
 }
 
 void Intake::drop(Tick tick, Counter cause) {
-  ledger_.count(cause);
+  recording_state_.count(cause);
   overload_cause_ = cause;
   throttle_.note_drop();
   take(tick);

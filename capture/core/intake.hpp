@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "capture/core/ledger.hpp"
 #include "capture/core/pacer.hpp"
+#include "capture/core/recording_state.hpp"
 #include "capture/core/throttle.hpp"
 
 namespace reel {
@@ -17,7 +17,7 @@ class Intake {
     std::optional<Size> canvas{};  // By default, the first frame's size.
   };
 
-  Intake(const Options& options, Timeline& timeline, Ledger& ledger);
+  Intake(const Options& options, Timeline& timeline, RecordingState& recording_state);
 
   /// The tick of a frame drawn now, or at `host_time`. Gives none if no frame is due, or if the
   /// frame is empty and so holds the picture. Throws on a bad size or time.
@@ -38,14 +38,14 @@ class Intake {
   template <class Read>
   void admit(Tick tick, Size size, Read&& read) {
     // In flight first: reading can be slow, and the encoder must not fill the tick meanwhile.
-    ledger_.admit(tick);
+    recording_state_.admit(tick);
     try {
       read();
     } catch (...) {
-      ledger_.settle(tick);
+      recording_state_.settle(tick);
       throw;
     }
-    ledger_.count(&Stats::captured);
+    recording_state_.count(&Stats::captured);
     canvas_ = canvas_for(size);
     take(tick);
   }
@@ -78,7 +78,7 @@ class Intake {
   bool offline_;
   std::optional<Size> canvas_;
   Timeline& timeline_;
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   Pacer pacer_;
   std::optional<Time> time_by_host_;  // In the video, of the last frame that had the host's time.
   Time last_host_time_{};

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "capture/core/cpu_darkroom.hpp"
+#include "capture/core/cpu_accumulator.hpp"
 #include "capture/core/frame_sink.hpp"
 #include "capture/core/intake.hpp"
 
@@ -13,8 +13,12 @@ namespace reel {
 class MemoryFeed {
  public:
   /// With no `exposure`, each frame is one capture as it came.
-  MemoryFeed(Intake& intake, Ledger& ledger, FrameSink& sink, Exposure* exposure = nullptr)
-      : intake_(intake), ledger_(ledger), sink_(sink), exposure_(exposure ? *exposure : plain_) {}
+  MemoryFeed(Intake& intake, RecordingState& recording_state, FrameSink& sink,
+             Blending* blending = nullptr)
+      : intake_(intake),
+        recording_state_(recording_state),
+        sink_(sink),
+        blending_(blending ? *blending : plain_) {}
 
   void submit(const FrameView& view);
 
@@ -32,14 +36,14 @@ class MemoryFeed {
   void deliver(Tick tick, const Picture& picture, int slot);
 
   Intake& intake_;
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   FrameSink& sink_;
-  Exposure plain_;
-  Exposure& exposure_;
-  CpuDarkroom darkroom_{exposure_};
+  Blending plain_;
+  Blending& blending_;
+  CpuAccumulator accumulator_{blending_};
   std::optional<Time> last_time_;
   std::array<std::vector<std::uint8_t>, copy_count> copies_;
-  Lender lender_;
+  LeaseTracker leases_;
 };
 
 }  // namespace reel

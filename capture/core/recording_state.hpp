@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
 namespace reel {
 
@@ -16,12 +16,12 @@ using Counter = std::uint64_t Stats::*;
 
 /// What the threads of one recording share: its figures, the frames in flight, and its failure.
 /// No method waits for anything but another short method, and none but `fail` allocates.
-class Ledger {
+class RecordingState {
  public:
   /// In real time no more frames than this are between the host and the encoder.
   static constexpr std::size_t max_in_flight = 12;
 
-  Ledger() { in_flight_.reserve(4 * max_in_flight); }
+  RecordingState() { in_flight_.reserve(4 * max_in_flight); }
 
   void count(Counter counter, std::int64_t amount = 1);
   void set(Counter counter, std::uint64_t value);
@@ -40,7 +40,7 @@ class Ledger {
   void allow_repeats(bool allowed) { repeats_allowed_ = allowed; }
   bool repeats_allowed() const { return repeats_allowed_; }
 
-  /// Frames may then be on their way that the ledger has yet to hear of.
+  /// Frames may then be on their way that the recording state has yet to hear of.
   void expect_late_frames() { frames_come_late_ = true; }
   bool frames_come_late() const { return frames_come_late_; }
 
@@ -75,13 +75,14 @@ class Ledger {
 /// Adds the time that it lives to one stage's figures.
 class StageTimer {
  public:
-  StageTimer(Ledger& ledger, reel_stage_time Stats::*stage) : ledger_(ledger), stage_(stage) {}
-  ~StageTimer() { ledger_.add_time(stage_, monotonic_now() - start_); }
+  StageTimer(RecordingState& recording_state, reel_stage_time Stats::*stage)
+      : recording_state_(recording_state), stage_(stage) {}
+  ~StageTimer() { recording_state_.add_time(stage_, monotonic_now() - start_); }
   StageTimer(const StageTimer&) = delete;
   StageTimer& operator=(const StageTimer&) = delete;
 
  private:
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   reel_stage_time Stats::*stage_;
   Time start_ = monotonic_now();
 };

@@ -10,7 +10,7 @@ namespace reel {
 namespace {
 
 std::string blend_constants(const ShaderKind& kind, const ShaderConstants& constants) {
-  const Exposure::Options& options = constants.exposure;
+  const Blending::Options& options = constants.blending;
   return fmt::format(
       "const bool finishes = {}, has_sums = {}, has_overlay = {};\n"
       "const bool has_alpha = {}, premultiplied = {};\n"

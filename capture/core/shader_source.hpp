@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "capture/core/blending.hpp"
 #include "capture/core/colour.hpp"
-#include "capture/core/exposure.hpp"
 
 namespace reel {
 
@@ -30,7 +30,7 @@ struct ShaderKind {
 struct ShaderConstants {
   PixelLayout planes{};
   Colour colour{};
-  Exposure::Options exposure{};
+  Blending::Options blending{};
 };
 
 /// What changes from frame to frame. A shader has it as `ivec4 integers[6]` and `vec4 reals`,

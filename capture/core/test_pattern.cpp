@@ -60,15 +60,15 @@ bool are_alike(const Picture& first, const Picture& second) {
 
 }  // namespace
 
-TestPattern::TestPattern(const Exposure::Options& options, bool has_overlay) : exposure_(options) {
+TestPattern::TestPattern(const Blending::Options& options, bool has_overlay) : blending_(options) {
   if (!has_overlay) return;
   const Picture overlay = picture_like({layouts::rgba, frame_size}, pixels_);
   paint_waves(overlay, 1, 11, true);
-  exposure_.overlay().set({.picture = view_of(overlay), .opacity = 0.5F});
+  blending_.overlay().set({.picture = view_of(overlay), .opacity = 0.5F});
 }
 
 Picture TestPattern::capture(int index) {
-  const Exposure::Options& options = exposure_.options();
+  const Blending::Options& options = blending_.options();
   const int factor = options.supersample;
   const Size size{frame_size.width * factor, frame_size.height * factor};
   const Picture picture = picture_like({layouts::rgba, size, {Plane{nullptr, -1}}}, pixels_);
@@ -79,9 +79,9 @@ Picture TestPattern::capture(int index) {
 
 bool TestPattern::matches(const Picture& result, bool is_scaled, const Colour& colour,
                           CpuKernel to_yuv) {
-  CpuDarkroom darkroom(exposure_);
-  for (int index = 0; index < capture_count(); ++index) darkroom.expose(capture(index), {});
-  Picture light = darkroom.develop();
+  CpuAccumulator accumulator(blending_);
+  for (int index = 0; index < capture_count(); ++index) accumulator.accumulate(capture(index), {});
+  Picture light = accumulator.finish();
   std::vector<std::uint8_t> scaled_pixels;
   if (is_scaled) {
     const Picture scaled = picture_like({layouts::light, scaled_size}, scaled_pixels);
@@ -95,7 +95,7 @@ bool TestPattern::matches(const Picture& result, bool is_scaled, const Colour& c
   if (result.layout.is_yuv()) {
     to_yuv(light, expected, colour, 0, expected.size.height);
   } else {
-    encode_srgb(light, expected, exposure_.options().premultiplied);
+    encode_srgb(light, expected, blending_.options().premultiplied);
   }
   return are_alike(result, expected);
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "capture/core/colour.hpp"
-#include "capture/core/cpu_darkroom.hpp"
+#include "capture/core/cpu_accumulator.hpp"
 
 namespace reel {
 
@@ -19,10 +19,10 @@ class TestPattern {
   static constexpr Size frame_size{140, 20};
   static constexpr Size scaled_size{105, 15};
 
-  TestPattern(const Exposure::Options& options, bool has_overlay);
+  TestPattern(const Blending::Options& options, bool has_overlay);
 
-  const Exposure& exposure() const { return exposure_; }
-  int capture_count() const { return exposure_.options().sub_frames > 1 ? 2 : 1; }
+  const Blending& blending() const { return blending_; }
+  int capture_count() const { return blending_.options().sub_frames > 1 ? 2 : 1; }
 
   /// RGBA bytes with no padding, bottom row first. Valid until the next call.
   Picture capture(int index);
@@ -31,7 +31,7 @@ class TestPattern {
   bool matches(const Picture& result, bool is_scaled, const Colour& colour, CpuKernel to_yuv);
 
  private:
-  Exposure exposure_;
+  Blending blending_;
   std::vector<std::uint8_t> pixels_;
 };
 

@@ -3,14 +3,14 @@
 #include <array>
 #include <cmath>
 
-#include "capture/core/ledger.hpp"
+#include "capture/core/recording_state.hpp"
 
 namespace reel {
 namespace {
 
 constexpr std::array strides{1, 2, 2, 3, 4, 6, 10, 15, 30, 60};
-constexpr std::size_t calm_backlog = Ledger::max_in_flight / 2;
-constexpr std::size_t nearly_full = Ledger::max_in_flight - 2;
+constexpr std::size_t calm_backlog = RecordingState::max_in_flight / 2;
+constexpr std::size_t nearly_full = RecordingState::max_in_flight - 2;
 constexpr int most_patience = 64;
 constexpr int trial_windows = 20;
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
 namespace reel {
 

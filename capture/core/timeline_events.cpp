@@ -1,39 +1,39 @@
-#include "encoder/media/cues.hpp"
+#include "capture/core/timeline_events.hpp"
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
-Cues::Listener::Listener(const Cues& cues, std::function<void()> wake)
-    : cues_(cues), wake_(std::move(wake)) {
-  const std::lock_guard lock(cues_.listeners_mutex_);
-  cues_.listeners_.push_back(this);
+TimelineEvents::Listener::Listener(const TimelineEvents& events, std::function<void()> wake)
+    : events_(events), wake_(std::move(wake)) {
+  const std::lock_guard lock(events_.listeners_mutex_);
+  events_.listeners_.push_back(this);
 }
 
-Cues::Listener::~Listener() {
-  const std::lock_guard lock(cues_.listeners_mutex_);
-  std::erase(cues_.listeners_, this);
+TimelineEvents::Listener::~Listener() {
+  const std::lock_guard lock(events_.listeners_mutex_);
+  std::erase(events_.listeners_, this);
 }
 
-void Cues::wake_listeners() const {
+void TimelineEvents::wake_listeners() const {
   const std::lock_guard lock(listeners_mutex_);
   for (const Listener* listener : listeners_) listener->wake_();
 }
 
-void Cues::await_frames_until(Time time) {
+void TimelineEvents::await_frames_until(Time time) {
   if (time <= awaited_.load()) return;
   awaited_ = time;
   wake_listeners();
 }
 
-void Cues::announce_start() {
+void TimelineEvents::announce_start() {
   const std::pair now(timeline.stretch(), timeline.running());
   if (std::exchange(announced_, now) != now) wake_listeners();
 }
 
-void Cues::mark(std::string title) {
+void TimelineEvents::mark(std::string title) {
   constexpr std::size_t max_markers = 100'000;
   constexpr std::size_t max_title = 1000;
   if (title.size() > max_title) refuse("a marker's title may have at most {} bytes", max_title);
@@ -43,7 +43,7 @@ void Cues::mark(std::string title) {
   markers_.push_back({timeline.upcoming(), std::move(title)});
 }
 
-std::vector<Marker> Cues::markers_in(Time start, Time end) const {
+std::vector<Marker> TimelineEvents::markers_in(Time start, Time end) const {
   constexpr std::chrono::milliseconds shortest_chapter{1};
   std::vector<Marker> found;
   const std::lock_guard lock(mutex_);
@@ -58,14 +58,14 @@ std::vector<Marker> Cues::markers_in(Time start, Time end) const {
   return found;
 }
 
-Time Cues::request_keyframe() {
+Time TimelineEvents::request_keyframe() {
   const Time time = timeline.upcoming();
   const std::lock_guard lock(mutex_);
   keyframe_requests_[request_count_++ % keyframe_requests_.size()] = time;
   return time;
 }
 
-std::optional<Time> Cues::keyframe_wanted_after(Time time) const {
+std::optional<Time> TimelineEvents::keyframe_wanted_after(Time time) const {
   std::optional<Time> first;
   const std::lock_guard lock(mutex_);
   for (const Time wanted : keyframe_requests_) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
 namespace reel {
 
@@ -16,23 +16,23 @@ struct Marker {
 
 /// A recording's time, and the moments in it that the host has pointed out. Handles that outlive
 /// the recording share it. Thread: any.
-class Cues {
+class TimelineEvents {
  public:
   /// Lets a thread sleep for as long as the recording stands still. `wake` must be quick.
   class Listener {
    public:
-    Listener(const Cues& cues, std::function<void()> wake);
+    Listener(const TimelineEvents& events, std::function<void()> wake);
     ~Listener();
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
 
    private:
-    friend class Cues;
-    const Cues& cues_;
+    friend class TimelineEvents;
+    const TimelineEvents& events_;
     std::function<void()> wake_;
   };
 
-  explicit Cues(Clock clock) : timeline(std::move(clock)) {}
+  explicit TimelineEvents(Clock clock) : timeline(std::move(clock)) {}
 
   /// Marks the next frame. Throws past the limits.
   void mark(std::string title);

@@ -15,10 +15,10 @@ reel_add_glad(reel_glad
     GL_EXT_sRGB_write_control GL_KHR_parallel_shader_compile GL_MESA_pack_invert
     GL_NV_polygon_mode GL_NV_primitive_restart
     GL_OES_draw_buffers_indexed GL_OES_geometry_shader GL_OES_viewport_array)
-set_property(GLOBAL APPEND PROPERTY REEL_ROOMS reel_glad)
+set_property(GLOBAL APPEND PROPERTY REEL_ALL_MODULES reel_glad)
 # A host's own glad has the same names, and a static library cannot hide them.
 foreach(name LoadGLContext LoadGLContextUserPtr LoadGLES2Context LoadGLES2ContextUserPtr)
   target_compile_definitions(reel_glad PUBLIC glad${name}=reel_glad${name})
 endforeach()
 
-reel_add_room(reel_gl USES reel_core reel_glad ${CMAKE_DL_LIBS})
+reel_add_module(reel_gl USES reel_core reel_glad)

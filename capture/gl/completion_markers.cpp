@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "capture/core/guarded_copy.hpp"
 
 namespace reel {

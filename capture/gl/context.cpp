@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

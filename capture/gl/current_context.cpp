@@ -4,12 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#ifdef _WIN32
-#include <windows.h>
-#undef MemoryBarrier  // A GL function has that name, and files may be compiled in batches.
-#else
-#include <dlfcn.h>
-#endif
+#include "base/system.hpp"
 
 namespace reel {
 namespace {
@@ -25,26 +20,13 @@ constexpr std::array<std::pair<const char*, const char*>, 7> window_systems{{
     {"libEGL.dll", "eglGetCurrentContext"},
 }};
 
-// Loads nothing new. A library that is found stays loaded, as the host may unload it before the
-// last question is put.
-void* find_in_loaded_library(const char* library, const char* function) {
-#ifdef _WIN32
-  HMODULE module = nullptr;
-  if (!GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN, library, &module)) return nullptr;
-  return reinterpret_cast<void*>(GetProcAddress(module, function));
-#else
-  void* module = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-  return module != nullptr ? dlsym(module, function) : nullptr;
-#endif
-}
-
 enum : int { glx_width = 0x801D, glx_height };
 enum : int { egl_config_id = 0x3028, egl_read = 0x305A };
 enum : int { egl_height = 0x3056, egl_width, egl_largest_pbuffer };
 
 template <class Function>
 void find(Function*& function, const char* library, const char* name) {
-  function = reinterpret_cast<Function*>(find_in_loaded_library(library, name));
+  function = reinterpret_cast<Function*>(os::find_in_loaded_library(library, name));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

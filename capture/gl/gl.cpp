@@ -1,6 +1,6 @@
 #include <reel/gl.hpp>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/gl/context.hpp"
 
 namespace reel {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {
@@ -20,18 +20,18 @@ Size likely_capture_size(const GlContext& context) {
 }  // namespace
 
 GlFeed::GlFeed(std::shared_ptr<GlContext> context, const GpuWork& work, Intake& intake,
-               Ledger& ledger, FrameSink& sink, Exposure* exposure)
+               RecordingState& recording_state, FrameSink& sink, Blending* blending)
     : context_(std::move(context)),
       intake_(intake),
-      ledger_(ledger),
+      recording_state_(recording_state),
       sink_(sink),
-      exposure_(exposure ? *exposure : plain_),
-      cpu_sums_(intake, ledger, sink, &exposure_),
-      reader_(work, exposure_, intake.offline()),
+      blending_(blending ? *blending : plain_),
+      cpu_sums_(intake, recording_state, sink, &blending_),
+      reader_(work, blending_, intake.offline()),
       ring_(*context_, intake.offline() ? offline_slots : realtime_slots, *this,
             work.completion_markers) {}
 
-GlFeed::~GlFeed() { ledger_.count(&Stats::buffer_bytes, -counted_bytes_); }
+GlFeed::~GlFeed() { recording_state_.count(&Stats::buffer_bytes, -counted_bytes_); }
 
 template <class Work>
 void GlFeed::watching_gl(Work&& work) {
@@ -43,8 +43,8 @@ void GlFeed::watching_gl(Work&& work) {
     const bool is_lost = context_->presence() == GlContext::Presence::lost;
     if (failure.code() != ErrorCode::gl && !is_lost) throw;
     if (is_lost) ring_.abandon();
-    if (is_lost) ledger_.watch([&] { context_->require_current(); });
-    ledger_.fail({failure.code(), failure.what()});
+    if (is_lost) recording_state_.watch([&] { context_->require_current(); });
+    recording_state_.fail({failure.code(), failure.what()});
   }
 }
 
@@ -61,7 +61,7 @@ void GlFeed::prepare() {
   if (intake_.offline() || context_->features().software || !context_->seems_current()) return;
   with_gl([&](StateGuard& guard) {
     const Size capture = likely_capture_size(*context_);
-    const int factor = exposure_.options().supersample;
+    const int factor = blending_.options().supersample;
     const Size frame{std::max(1, capture.width / factor), std::max(1, capture.height / factor)};
     reader_.prepare(guard, frame, intake_.canvas_for(frame));
     ring_.reserve(guard, offline_slots, std::ptrdiff_t{4} * capture.width * capture.height);
@@ -73,7 +73,7 @@ template <class Read>
 bool GlFeed::close_frame(Size size, std::optional<Time> time, Read&& read) {
   const std::optional<Tick> tick = intake_.due(size, time);
   if (!tick) return collect_if_neglected(), false;
-  const StageTimer timer(ledger_, &Stats::capture_time);
+  const StageTimer timer(recording_state_, &Stats::capture_time);
   bool is_taken = false;
   with_gl([&](StateGuard& guard) {
     ring_.collect(guard);
@@ -90,21 +90,21 @@ void GlFeed::note(const SourceReader::Submitted& submitted, Tick tick, Size size
   in_flight_[submitted.slot] = {tick, size, intake_.canvas_for(size), submitted.planes,
                                 submitted.needs_blending};
   if (submitted.needs_blending) {
-    exposure_.overlay().freeze();
-    exposures_[submitted.slot] = exposure_;
+    blending_.overlay().freeze();
+    blendings_[submitted.slot] = blending_;
   }
-  ledger_.count(&Stats::bytes_read_back, submitted.bytes);
+  recording_state_.count(&Stats::bytes_read_back, submitted.bytes);
   count_buffers();
 }
 
 void GlFeed::count_buffers() {
-  ledger_.count(&Stats::buffer_bytes, ring_.buffer_bytes() - counted_bytes_);
+  recording_state_.count(&Stats::buffer_bytes, ring_.buffer_bytes() - counted_bytes_);
   counted_bytes_ = ring_.buffer_bytes();
 }
 
 // It waits for each readback, so it is only for offline work.
 bool GlFeed::sum_on_cpu(const Source& source) {
-  const Exposure::Options& options = exposure_.options();
+  const Blending::Options& options = blending_.options();
   const bool sums = options.sub_frames > 1 || options.supersample > 1;
   if (!sums || !intake_.offline() || !reader_.sums_on_cpu(context_->features())) return false;
   check_size({source.width, source.height}, "the frame");
@@ -114,7 +114,7 @@ bool GlFeed::sum_on_cpu(const Source& source) {
     const std::optional<SubmittedPicture> submitted = reader_.read_to_sum(guard, ring_, source);
     is_read = submitted.has_value();
     if (!submitted) return;
-    note({*submitted}, exposure_.next().frame, {});
+    note({*submitted}, blending_.next().frame, {});
     in_flight_[submitted->slot].is_to_be_summed = true;
     last_time_ = source.time;
     ring_.drain(guard);
@@ -127,15 +127,15 @@ bool GlFeed::sum_on_gpu(const Source& source, Size size, const SubFrame& sub_fra
   bool is_summed = true;
   with_gl([&](StateGuard& guard) {
     ring_.collect(guard);
-    is_summed = reader_.expose(guard, source, intake_.canvas_for(size), sub_frame);
+    is_summed = reader_.accumulate(guard, source, intake_.canvas_for(size), sub_frame);
   });
   return is_summed;
 }
 
 bool GlFeed::capture(const Source& source) {
   if (intake_.paused()) return collect(), false;
-  const SubFrame sub_frame = exposure_.next();
-  const Size size = exposure_.frame_size({source.width, source.height});
+  const SubFrame sub_frame = blending_.next();
+  const Size size = blending_.frame_size({source.width, source.height});
   const bool counts = sub_frame.weight > 0 && size.width != 0 && size.height != 0;
   if (counts && sum_on_cpu(source)) return sub_frame.closes;
   bool is_taken = false;
@@ -150,12 +150,12 @@ bool GlFeed::capture(const Source& source) {
     return false;
   }
   last_time_ = source.time;
-  exposure_.advance();
+  blending_.advance();
   return is_taken;
 }
 
 bool GlFeed::capture_spare(const Source& source) {
-  const Size size = exposure_.frame_size({source.width, source.height});
+  const Size size = blending_.frame_size({source.width, source.height});
   if (size.width == 0 || size.height == 0) return false;
   check_size(size, "the frame");
   with_gl([&](StateGuard& guard) {
@@ -169,17 +169,17 @@ bool GlFeed::capture_spare(const Source& source) {
 
 void GlFeed::admit_spare(std::optional<Time> now) {
   const std::optional<Tick> tick = ring_.spare() ? intake_.due_after_all(now) : std::nullopt;
-  if (!tick || ledger_.in_flight() >= Ledger::max_in_flight) return;
+  if (!tick || recording_state_.in_flight() >= RecordingState::max_in_flight) return;
   InFlight& frame = in_flight_[*ring_.spare()];
   frame.tick = *tick;
   intake_.admit(*tick, frame.size, [&] { ring_.release_spare(); });
-  if (ledger_.stats().skipped > 0) ledger_.count(&Stats::skipped, -1);
+  if (recording_state_.stats().skipped > 0) recording_state_.count(&Stats::skipped, -1);
 }
 
 void GlFeed::close_shutter() {
   cpu_sums_.close_shutter();
-  if (!reader_.tally().open() || context_->presence() != GlContext::Presence::current) return;
-  close_frame(reader_.tally().size(), last_time_, [&](StateGuard& guard, Size canvas) {
+  if (!reader_.sum_weight().open() || context_->presence() != GlContext::Presence::current) return;
+  close_frame(reader_.sum_weight().size(), last_time_, [&](StateGuard& guard, Size canvas) {
     return reader_.read_sub_frames(guard, ring_, canvas);
   });
   reader_.discard_sub_frames();
@@ -220,7 +220,8 @@ void GlFeed::flush() {
 }
 
 void GlFeed::finish() noexcept {
-  if ((!ring_.idle() || ring_.spare()) && !context_is_elsewhere()) ledger_.watch([&] { flush(); });
+  if ((!ring_.idle() || ring_.spare()) && !context_is_elsewhere())
+    recording_state_.watch([&] { flush(); });
   if (!ring_.idle()) ring_.abandon();
 }
 
@@ -234,7 +235,7 @@ void GlFeed::on_ready(int slot, std::uint8_t* pixels, FrameLease lease, bool pro
     return cpu_sums_.submit(view);
   }
   sink_.deliver({frame.tick, frame.canvas, frame.planes.over(pixels), std::move(lease), provisional,
-                 frame.needs_blending ? &exposures_[slot] : nullptr});
+                 frame.needs_blending ? &blendings_[slot] : nullptr});
 }
 
 void GlFeed::on_confirmed(int slot) {
@@ -244,11 +245,11 @@ void GlFeed::on_confirmed(int slot) {
 void GlFeed::on_lost(int slot, ReadbackRing::Loss loss, bool was_ready) {
   const Tick tick = in_flight_[slot].tick;
   const bool abandoned = loss == ReadbackRing::Loss::abandoned;
-  ledger_.drop(tick, abandoned ? &Stats::dropped_abandoned : &Stats::dropped_unreadable);
+  recording_state_.drop(tick, abandoned ? &Stats::dropped_abandoned : &Stats::dropped_unreadable);
   if (was_ready && !in_flight_[slot].is_to_be_summed) sink_.confirm(false);
   if (!abandoned && intake_.offline()) {
     const bool mapping = loss == ReadbackRing::Loss::map_failed;
-    ledger_.fail(
+    recording_state_.fail(
         {ErrorCode::gl, fmt::format("frame {} is lost: {} failed for its pixel buffer", tick,
                                     mapping ? "glMapBufferRange" : "glUnmapBuffer")});
   }

@@ -11,13 +11,13 @@
 namespace reel {
 
 /// Feeds a sink with frames from one GL context, through a readback ring.
-/// A failure of GL itself goes to the ledger; a bad call is thrown.
+/// A failure of GL itself goes to the recording state; a bad call is thrown.
 class GlFeed final : ReadbackRing::Client {
  public:
   /// `exposure` brings motion blur, supersampling, an overlay and a range of frames. It may serve
   /// one feed after another. With none, each frame is one capture as it came.
-  GlFeed(std::shared_ptr<GlContext> context, const GpuWork& work, Intake& intake, Ledger& ledger,
-         FrameSink& sink, Exposure* exposure = nullptr);
+  GlFeed(std::shared_ptr<GlContext> context, const GpuWork& work, Intake& intake,
+         RecordingState& recording_state, FrameSink& sink, Blending* blending = nullptr);
   ~GlFeed();
 
   /// In real time, does ahead of the first capture what would hold that up: it starts the compiles,
@@ -90,16 +90,16 @@ class GlFeed final : ReadbackRing::Client {
 
   std::shared_ptr<GlContext> context_;
   Intake& intake_;
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   FrameSink& sink_;
-  Exposure plain_;
-  Exposure& exposure_;
+  Blending plain_;
+  Blending& blending_;
   std::optional<Time> last_time_;
   Time collected_at_{};
   MemoryFeed cpu_sums_;
   SourceReader reader_;
   std::array<InFlight, realtime_slots> in_flight_{};
-  std::array<Exposure, realtime_slots> exposures_;  // As they were, for frames that need blending.
+  std::array<Blending, realtime_slots> blendings_;  // As they were, for frames that need blending.
   ReadbackRing ring_;
   std::ptrdiff_t counted_bytes_ = 0;
 };

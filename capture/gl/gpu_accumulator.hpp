@@ -7,26 +7,26 @@ namespace reel {
 
 /// Gives the blending shader its sums and its overlay. Each capture takes one pass, and the last
 /// one's also gives the finished frame.
-class GpuDarkroom {
+class GpuAccumulator {
  public:
-  explicit GpuDarkroom(const Exposure& exposure) : exposure_(exposure) {}
+  explicit GpuAccumulator(const Blending& blending) : blending_(blending) {}
 
   /// Adds a capture that does not close its frame.
-  void expose(StateGuard& guard, ShaderSet& shaders, const ShaderKind& kind,
-              const ShaderInput& capture, const SubFrame& sub_frame);
+  void accumulate(StateGuard& guard, ShaderSet& shaders, const ShaderKind& kind,
+                  const ShaderInput& capture, const SubFrame& sub_frame);
 
   /// Binds the inputs of the pass for the capture that does.
   ShaderParameters bind_last(StateGuard& guard, const ShaderInput& capture,
                              const SubFrame& sub_frame);
 
-  void discard() { tally_ = {}; }
-  const Tally& tally() const { return tally_; }
+  void discard() { sum_weight_ = {}; }
+  const SumWeight& sum_weight() const { return sum_weight_; }
 
  private:
   ShaderParameters bind(StateGuard& guard, const ShaderInput& capture, const SubFrame& sub_frame);
 
-  const Exposure& exposure_;
-  Tally tally_;
+  const Blending& blending_;
+  SumWeight sum_weight_;
   // Read and written in turn, since ES can neither blend into floats nor update such an image.
   std::array<RenderTarget, 2> sums_;
   int latest_ = 0;

@@ -1,6 +1,6 @@
 #include "capture/gl/offscreen_target.hpp"
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

@@ -2,7 +2,7 @@
 
 namespace reel {
 
-void OverlayTexture::update(StateGuard& guard, const HeldOverlay& overlay) {
+void OverlayTexture::update(StateGuard& guard, const OverlayCopy& overlay) {
   if (overlay.version() == version_) return;
   const Picture& picture = overlay.picture();
   if (picture.size != size_) texture_.define(guard, GL_RGBA8, picture.size);

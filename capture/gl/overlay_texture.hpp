@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/core/exposure.hpp"
+#include "capture/core/blending.hpp"
 #include "capture/gl/render_target.hpp"
 
 namespace reel {
@@ -9,7 +9,7 @@ namespace reel {
 class OverlayTexture {
  public:
   /// Uploads the picture if it has changed, top row first and with its bytes in their own order.
-  void update(StateGuard& guard, const HeldOverlay& overlay);
+  void update(StateGuard& guard, const OverlayCopy& overlay);
   GLuint name() const { return texture_.name(); }
 
  private:

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "capture/core/clock.hpp"
-#include "capture/core/errors.hpp"
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {
@@ -23,13 +23,13 @@ ReadbackRing::ReadbackRing(GlContext& context, int max_slots, Client& client, bo
       slots_(max_slots),
       pending_(max_slots),
       lent_(max_slots),
-      lender_(!context.features().pinned_memory) {
+      leases_(!context.features().pinned_memory) {
   if (markers) markers_.emplace();
   for (int index = max_slots - 1; index >= 0; --index) free_.push_back(index);
 }
 
 ReadbackRing::~ReadbackRing() {
-  lender_.wait_for_all();
+  leases_.wait_for_all();
   for (const Slot& slot : slots_) {
     if (slot.fence) context_.dispose(GlKind::fence, reinterpret_cast<std::uintptr_t>(slot.fence));
   }
@@ -37,7 +37,7 @@ ReadbackRing::~ReadbackRing() {
 
 void ReadbackRing::collect(StateGuard& guard) {
   while (!pending_.empty() && oldest_has_signalled(Time{})) hand_on(guard, pending_.pop());
-  while (!lent_.empty() && !lender_.is_lent(lent_.front())) take_back(guard, lent_.pop());
+  while (!lent_.empty() && !leases_.is_lent(lent_.front())) take_back(guard, lent_.pop());
 }
 
 bool ReadbackRing::can_poll() const {
@@ -47,7 +47,7 @@ bool ReadbackRing::can_poll() const {
 
 void ReadbackRing::poll() {
   while (!pending_.empty() && oldest_has_signalled(Time{})) lend(pending_.pop());
-  while (!lent_.empty() && !lender_.is_lent(lent_.front())) free_.push_back(lent_.pop());
+  while (!lent_.empty() && !leases_.is_lent(lent_.front())) free_.push_back(lent_.pop());
 }
 
 void ReadbackRing::collect_without_gl() {
@@ -149,7 +149,7 @@ void ReadbackRing::hand_on(StateGuard& guard, int index) {
 
 void ReadbackRing::lend(int index) {
   lent_.push(int{index});
-  client_.on_ready(index, slots_[index].mapping, lender_.lend(index), !persistent_);
+  client_.on_ready(index, slots_[index].mapping, leases_.lend(index), !persistent_);
 }
 
 void ReadbackRing::take_back(StateGuard& guard, int index) {
@@ -168,7 +168,7 @@ void ReadbackRing::take_back(StateGuard& guard, int index) {
 void ReadbackRing::wait(StateGuard& guard) {
   // The GPU first, so that the workers are never idle while a finished frame is not handed on.
   if (pending_.empty()) {
-    lender_.wait_for(lent_.front());
+    leases_.wait_for(lent_.front());
   } else {
     const Time deadline = monotonic_now() + longest_gpu_wait;
     while (!oldest_has_signalled(std::chrono::milliseconds(100))) {
@@ -185,7 +185,7 @@ void ReadbackRing::drain(StateGuard& guard) {
 }
 
 void ReadbackRing::abandon() {
-  lender_.revoke();
+  leases_.revoke();
   spare_.reset();
   while (!lent_.empty()) {
     const int index = lent_.pop();

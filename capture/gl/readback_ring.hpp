@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "capture/core/bounded_queue.hpp"
+#include "base/bounded_queue.hpp"
 #include "capture/core/frame_lease.hpp"
 #include "capture/gl/completion_markers.hpp"
 
@@ -137,7 +137,7 @@ class ReadbackRing {
   FixedQueue<int> lent_;
   std::optional<int> spare_;
   std::ptrdiff_t buffer_bytes_ = 0;
-  Lender lender_;
+  LeaseTracker leases_;
 };
 
 }  // namespace reel

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "capture/core/log.hpp"
+#include "base/log.hpp"
 
 namespace reel {
 namespace {

@@ -4,9 +4,9 @@
 
 namespace reel {
 
-void RouteRunner::expose(StateGuard& guard, const ShaderRoute& route, const ShaderInput& capture,
-                         const SubFrame& sub_frame) {
-  darkroom_.expose(guard, shaders_, *route.summing(), capture, sub_frame);
+void RouteRunner::accumulate(StateGuard& guard, const ShaderRoute& route,
+                             const ShaderInput& capture, const SubFrame& sub_frame) {
+  accumulator_.accumulate(guard, shaders_, *route.summing(), capture, sub_frame);
 }
 
 SubmittedPicture RouteRunner::read(StateGuard& guard, const ShaderRoute& route,
@@ -14,7 +14,7 @@ SubmittedPicture RouteRunner::read(StateGuard& guard, const ShaderRoute& route,
                                    const SubFrame& sub_frame, Size canvas, ReadbackRing& ring) {
   using Work = ShaderKind::Work;
   const std::span<const ShaderKind> steps = route.steps();
-  const Rect place = fit(exposure_.frame_size(capture.size), canvas);
+  const Rect place = fit(blending_.frame_size(capture.size), canvas);
   ShaderInput input = capture;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const ShaderKind& step = steps[i];
@@ -27,7 +27,7 @@ SubmittedPicture RouteRunner::read(StateGuard& guard, const ShaderRoute& route,
                                                   is_first_of_two ? halfway : place,
                                                   is_first_of_two ? halfway.size : canvas);
     } else {
-      parameters = step.work == Work::blend ? darkroom_.bind_last(guard, input, sub_frame)
+      parameters = step.work == Work::blend ? accumulator_.bind_last(guard, input, sub_frame)
                                             : input.bind(guard);
     }
     if (step.output == ShaderKind::Output::planes) {
@@ -36,7 +36,7 @@ SubmittedPicture RouteRunner::read(StateGuard& guard, const ShaderRoute& route,
     const Size size = parameters.integers.area.size;
     if (i == 0 && route.only_lays_overlay()) {
       targets_[i].copy_top_down(guard, copy, capture.rows);
-      parameters.integers.area = within(exposure_.overlay().place_in(size), size);
+      parameters.integers.area = within(blending_.overlay().place_in(size), size);
     }
     input = shaders_.run_into(guard, step, parameters, targets_[i], size);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "capture/gl/gpu_accumulator.hpp"
 #include "capture/gl/gpu_converter.hpp"
-#include "capture/gl/gpu_darkroom.hpp"
 #include "capture/gl/gpu_scaler.hpp"
 #include "capture/gl/shader_route.hpp"
 
@@ -10,25 +10,25 @@ namespace reel {
 /// Takes captures along a route whose shaders have compiled. It owns the textures between them.
 class RouteRunner {
  public:
-  RouteRunner(ShaderSet& shaders, const Exposure& exposure)
-      : shaders_(shaders), exposure_(exposure), darkroom_(exposure) {}
+  RouteRunner(ShaderSet& shaders, const Blending& blending)
+      : shaders_(shaders), blending_(blending), accumulator_(blending) {}
 
   /// Adds a sub-frame that does not close its frame. It stays on the GPU.
-  void expose(StateGuard& guard, const ShaderRoute& route, const ShaderInput& capture,
-              const SubFrame& sub_frame);
+  void accumulate(StateGuard& guard, const ShaderRoute& route, const ShaderInput& capture,
+                  const SubFrame& sub_frame);
 
   /// Makes the frame that `capture` closes, and starts its readback. `copy` is where it lies.
   SubmittedPicture read(StateGuard& guard, const ShaderRoute& route, const ShaderInput& capture,
                         const Surface& copy, const SubFrame& sub_frame, Size canvas,
                         ReadbackRing& ring);
 
-  void discard_sub_frames() { darkroom_.discard(); }
-  const Tally& tally() const { return darkroom_.tally(); }
+  void discard_sub_frames() { accumulator_.discard(); }
+  const SumWeight& sum_weight() const { return accumulator_.sum_weight(); }
 
  private:
   ShaderSet& shaders_;
-  const Exposure& exposure_;
-  GpuDarkroom darkroom_;
+  const Blending& blending_;
+  GpuAccumulator accumulator_;
   std::array<GpuScaler, 2> scalers_;
   std::array<RenderTarget, 3> targets_;
   GpuConverter converter_;

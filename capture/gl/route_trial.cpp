@@ -9,8 +9,8 @@ RouteTrial::RouteTrial(StateGuard& guard, ShaderSet& shaders, const GpuWork& wor
     : work_(work),
       route_(route),
       is_scaled_(std::ranges::count(route.steps(), ShaderKind::Work::scale, &ShaderKind::work) > 0),
-      pattern_(shaders.constants().exposure, route.steps().front().overlay),
-      runner_(shaders, pattern_.exposure()),
+      pattern_(shaders.constants().blending, route.steps().front().overlay),
+      runner_(shaders, pattern_.blending()),
       ring_(guard.context(), 1, *this) {
   for (int index = 0; index < pattern_.capture_count(); ++index) {
     const FrameView view = view_of(pattern_.capture(index));
@@ -19,7 +19,7 @@ RouteTrial::RouteTrial(StateGuard& guard, ShaderSet& shaders, const GpuWork& wor
     capture_.upload(guard, route.linear() ? GL_SRGB8_ALPHA8 : GL_RGBA8, size, view.pixels);
     const ShaderInput input{capture_.texture(), 0, 0, size, view.rows, route.linear()};
     if (index + 1 < pattern_.capture_count()) {
-      runner_.expose(guard, route, input, {});
+      runner_.accumulate(guard, route, input, {});
     } else {
       const Size canvas = is_scaled_ ? TestPattern::scaled_size : TestPattern::frame_size;
       planes_ = runner_.read(guard, route, input, capture_.surface(), {}, canvas, ring_).planes;

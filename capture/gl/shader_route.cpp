@@ -13,13 +13,13 @@ bool shrinks_gently(Size frame, Size canvas) {
 
 }  // namespace
 
-ShaderRoute::ShaderRoute(const GpuWork& work, const GlFeatures& features, const Exposure& exposure,
+ShaderRoute::ShaderRoute(const GpuWork& work, const GlFeatures& features, const Blending& blending,
                          const CaptureKind& capture, Size canvas, bool may_compute)
     : linear_(capture.linear) {
   using enum ShaderKind::Work;
   using enum ShaderKind::Output;
   const Colour& colour = work.colour;
-  const Exposure::Options& options = exposure.options();
+  const Blending::Options& options = blending.options();
   const bool needs_scaling = capture.size != canvas;
   const bool keeps_depth = work.deep && capture.deep;
   const bool has_curve = colour.transfer != Transfer::srgb;
@@ -31,19 +31,19 @@ ShaderRoute::ShaderRoute(const GpuWork& work, const GlFeatures& features, const 
   };
   const bool compute =
       features.compute && may_compute && (can_convert(true) || !can_convert(false));
-  const bool needs_shader = exposure.develops() || needs_scaling || keeps_depth || has_curve;
+  const bool needs_shader = blending.is_needed() || needs_scaling || keeps_depth || has_curve;
   const bool converts =
       can_convert(compute) && (compute || needs_shader || work.convert->even_without_compute);
-  if (!converts && !exposure.develops() && keeps_depth && capture.is_float_light) return;
+  if (!converts && !blending.is_needed() && keeps_depth && capture.is_float_light) return;
 
   const bool changes_curve = (converts ? has_curve : keeps_depth) && features.float_targets;
-  if (exposure.develops() || changes_curve) {
+  if (blending.is_needed() || changes_curve) {
     only_lays_overlay_ = options.sub_frames == 1 && options.supersample == 1 && !capture.linear &&
                          !capture.deep && !changes_curve;
     const bool deep = work.deep && !only_lays_overlay_ && features.float_targets;
     add(blend, deep ? rgba32f : rgba8, compute);
     steps_[0].transfer = !deep ? Transfer::srgb : converts ? colour.transfer : Transfer::linear;
-    steps_[0].overlay = static_cast<bool>(exposure.overlay());
+    steps_[0].overlay = static_cast<bool>(blending.overlay());
     if (options.sub_frames > 1) summing_ = {compute, blend, rgba32f};
     if (deep && !converts) return;  // Light is scaled on the CPU.
   }

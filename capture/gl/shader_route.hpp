@@ -38,7 +38,7 @@ class ShaderRoute {
  public:
   /// With no steps, the frame is read back as it is.
   ShaderRoute() = default;
-  ShaderRoute(const GpuWork& work, const GlFeatures& features, const Exposure& exposure,
+  ShaderRoute(const GpuWork& work, const GlFeatures& features, const Blending& blending,
               const CaptureKind& capture, Size canvas, bool may_compute);
   bool operator==(const ShaderRoute&) const = default;
 

@@ -1,6 +1,6 @@
 #include "capture/gl/source_reader.hpp"
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/gl/host_activity.hpp"
 #include "capture/gl/plain_readback.hpp"
 
@@ -21,12 +21,12 @@ bool copies_as_bytes(const StateGuard& guard, const Surface& surface) {
 
 }  // namespace
 
-SourceReader::SourceReader(const GpuWork& work, const Exposure& exposure, bool may_wait)
+SourceReader::SourceReader(const GpuWork& work, const Blending& blending, bool may_wait)
     : work_(work),
-      exposure_(exposure),
+      blending_(blending),
       may_wait_(may_wait),
       shaders_(
-          {work.convert ? work.convert->layout : PixelLayout{}, work.colour, exposure.options()}) {}
+          {work.convert ? work.convert->layout : PixelLayout{}, work.colour, blending.options()}) {}
 
 void SourceReader::prepare(StateGuard& guard, Size frame, Size canvas) {
   // The trial starts too if it can, since some drivers finish a compile only at the first use.
@@ -36,7 +36,7 @@ void SourceReader::prepare(StateGuard& guard, Size frame, Size canvas) {
   GlContext& context = guard.context();
   approval_.compile(
       context,
-      {work_, context.features(), exposure_, {resized}, canvas, approval_.allows_compute()});
+      {work_, context.features(), blending_, {resized}, canvas, approval_.allows_compute()});
 }
 
 // What a window's buffer is like never changes, and to ask takes a dozen queries.
@@ -86,27 +86,27 @@ SourceReader::Submitted SourceReader::read(StateGuard& guard, ReadbackRing& ring
   return with_surface(guard, source, [&](const Surface& surface) -> Submitted {
     const std::optional<ShaderRoute> route =
         usable_route(guard, kind_of(guard, surface, source), canvas);
-    if (!route) return {read_as_it_is(guard, ring, surface, source), exposure_.develops()};
+    if (!route) return {read_as_it_is(guard, ring, surface, source), blending_.is_needed()};
     copy_to_texture(guard, surface, source);
     return {runner_.read(guard, *route, input_, copied_, sub_frame, canvas, ring)};
   });
 }
 
-bool SourceReader::expose(StateGuard& guard, const Source& source, Size canvas,
-                          const SubFrame& sub_frame) {
+bool SourceReader::accumulate(StateGuard& guard, const Source& source, Size canvas,
+                              const SubFrame& sub_frame) {
   return with_surface(guard, source, [&](const Surface& surface) {
     const std::optional<ShaderRoute> route =
         usable_route(guard, kind_of(guard, surface, source), canvas);
     if (!route) return false;
     copy_to_texture(guard, surface, source);
-    runner_.expose(guard, *route, input_, sub_frame);
+    runner_.accumulate(guard, *route, input_, sub_frame);
     return true;
   });
 }
 
 bool SourceReader::can_sum(const GlFeatures& features) const {
   return !approval_.has_given_up() &&
-         (features.float_targets || exposure_.options().sub_frames == 1);
+         (features.float_targets || blending_.options().sub_frames == 1);
 }
 
 // The CPU uses the pixels before a failed unmap could be known, so only if it must.
@@ -128,7 +128,8 @@ SourceReader::Submitted SourceReader::read_sub_frames(StateGuard& guard, Readbac
                                                       Size canvas) {
   const std::optional<ShaderRoute> route = usable_route(guard, input_kind_, canvas);
   if (route) {
-    return {runner_.read(guard, *route, input_, copied_, tally().nothing_more(), canvas, ring)};
+    return {
+        runner_.read(guard, *route, input_, copied_, sum_weight().nothing_more(), canvas, ring)};
   }
   const Surface shown = screen_.as_shown(guard, copied_, input_.linear);
   return {read_bytes(guard, ring, shown, input_.rows), true};
@@ -137,7 +138,7 @@ SourceReader::Submitted SourceReader::read_sub_frames(StateGuard& guard, Readbac
 std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const CaptureKind& kind,
                                                       Size canvas) {
   const GlFeatures& features = guard.context().features();
-  const ShaderRoute route(work_, features, exposure_, kind, canvas, approval_.allows_compute());
+  const ShaderRoute route(work_, features, blending_, kind, canvas, approval_.allows_compute());
   if (route.is_empty() || !can_sum(features)) return std::nullopt;
   if (may_run_shader(guard, route.is_compute())) {
     if (approval_.approves(guard, route, may_wait_)) return route;
@@ -152,7 +153,7 @@ std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const C
 
 CaptureKind SourceReader::kind_of(const StateGuard& guard, const Surface& surface,
                                   const Source& source) const {
-  return {.size = exposure_.frame_size(surface.size),
+  return {.size = blending_.frame_size(surface.size),
           .linear = surface.is_srgb() ? !copies_as_bytes(guard, surface) : source.linear,
           .deep = has_more_than_bytes(surface),
           .is_float_light = source.linear && surface.component_type == GL_FLOAT};

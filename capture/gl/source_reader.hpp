@@ -16,7 +16,7 @@ class SourceReader {
   };
 
   /// With `may_wait` it waits for its shaders, so that all the frames go the same way.
-  SourceReader(const GpuWork& work, const Exposure& exposure, bool may_wait);
+  SourceReader(const GpuWork& work, const Blending& blending, bool may_wait);
 
   /// Starts compiling for plain frames of this size.
   void prepare(StateGuard& guard, Size frame, Size canvas);
@@ -28,7 +28,7 @@ class SourceReader {
 
   /// Adds a sub-frame that does not close its frame. It stays on the GPU.
   /// False if the GPU cannot sum, which `sums_on_cpu` then says.
-  bool expose(StateGuard& guard, const Source& source, Size canvas, const SubFrame& sub_frame);
+  bool accumulate(StateGuard& guard, const Source& source, Size canvas, const SubFrame& sub_frame);
 
   /// Whether at least some captures are to be summed on the CPU.
   bool sums_on_cpu(const GlFeatures& features) const;
@@ -40,7 +40,7 @@ class SourceReader {
   /// Reads the open frame as it is.
   Submitted read_sub_frames(StateGuard& guard, ReadbackRing& ring, Size canvas);
   void discard_sub_frames() { runner_.discard_sub_frames(); }
-  const Tally& tally() const { return runner_.tally(); }
+  const SumWeight& sum_weight() const { return runner_.sum_weight(); }
 
  private:
   template <class Work>
@@ -54,7 +54,7 @@ class SourceReader {
   void copy_to_texture(StateGuard& guard, const Surface& surface, const Source& source);
 
   GpuWork work_;
-  const Exposure& exposure_;
+  const Blending& blending_;
   bool may_wait_;
   GlObject texture_framebuffer_;
   GlObject scratch_framebuffer_;
@@ -68,7 +68,7 @@ class SourceReader {
   ScreenView screen_;
   ShaderSet shaders_;
   RouteApproval approval_{shaders_, work_};
-  RouteRunner runner_{shaders_, exposure_};
+  RouteRunner runner_{shaders_, blending_};
 };
 
 }  // namespace reel

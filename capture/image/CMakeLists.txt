@@ -1,2 +1,2 @@
-reel_add_room(reel_image USES reel_core)
+reel_add_module(reel_image USES reel_core)
 target_link_libraries(reel_image PRIVATE PkgConfig::ReelImages)

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/file.hpp"
+#include "base/errors.hpp"
+#include "base/file.hpp"
 #include "capture/image/codecs.hpp"
 #include "capture/image/unpack.hpp"
 

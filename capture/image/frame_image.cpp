@@ -1,4 +1,4 @@
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/core/picture.hpp"
 #include "capture/image/comparer.hpp"
 #include "capture/image/unpack.hpp"

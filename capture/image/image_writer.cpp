@@ -1,7 +1,7 @@
 #include "capture/image/image_writer.hpp"
 
-#include "capture/core/errors.hpp"
-#include "capture/core/file.hpp"
+#include "base/errors.hpp"
+#include "base/file.hpp"
 #include "capture/image/codecs.hpp"
 #include "capture/image/unpack.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/image/codecs.hpp"
 
 namespace reel {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/image/codecs.hpp"
 #include "capture/image/unpack.hpp"
 

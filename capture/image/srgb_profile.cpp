@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/image/codecs.hpp"
 
 namespace reel {

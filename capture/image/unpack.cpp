@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

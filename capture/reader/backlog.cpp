@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 
 namespace reel {
 

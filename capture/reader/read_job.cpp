@@ -1,6 +1,6 @@
 #include "capture/reader/read_job.hpp"
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
 namespace reel {
 

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/promise.hpp"
+#include "base/errors.hpp"
+#include "base/promise.hpp"
 #include "capture/gl/current_context.hpp"
 #include "capture/image/unpack.hpp"
 #include "capture/reader/backlog.hpp"

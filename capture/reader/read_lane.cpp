@@ -2,7 +2,7 @@
 
 namespace reel {
 
-static_assert(Reader::max_readbacks <= Lender::max_slots);
+static_assert(Reader::max_readbacks <= LeaseTracker::max_slots);
 
 void ReadLane::assign(const Fetcher::Submitted& submitted, std::shared_ptr<ReadJob> job) {
   job->is_large = is_large_;

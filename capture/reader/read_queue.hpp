@@ -1,13 +1,13 @@
 #pragma once
 
-#include "capture/core/birthplace.hpp"
+#include "base/fork_guard.hpp"
 #include "capture/reader/pool_allocator.hpp"
 #include "capture/reader/read_lane.hpp"
 
 namespace reel {
 
 /// Takes a reader's requests from GL to their results. Thread: the context's.
-class ReadQueue : public Birthplace {
+class ReadQueue : public ForkGuard {
  public:
   explicit ReadQueue(std::shared_ptr<GlContext> context);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/system.hpp"
 #include "capture/core/guarded_copy.hpp"
 
 namespace reel {
@@ -13,7 +14,7 @@ constexpr const char* context_went_away = "the GL context went away during the r
 
 ReadWorkers::ReadWorkers()
     : copier_("reel-read", 0, [this](MappedJob mapped) { copy_and_take(std::move(mapped)); }) {
-  for (int left = std::clamp(usable_cores() / 2, 1, 4); left > 0; --left) {
+  for (int left = std::clamp(os::usable_cores() / 2, 1, 4); left > 0; --left) {
     encoders_.emplace_back("reel-picture", 5,
                            [](const std::shared_ptr<ReadJob>& job) { job->complete(); });
   }

@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "capture/core/bounded_queue.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
 #include "capture/core/frame_lease.hpp"
-#include "capture/core/worker.hpp"
 #include "capture/reader/read_job.hpp"
 
 namespace reel {
@@ -38,7 +38,7 @@ class ReadWorkers {
     ~Station() { queue.close(); }
 
     BoundedQueue<Item> queue{Backlog::max_requests};
-    Worker worker;
+    BackgroundThread worker;
   };
 
   void copy_and_take(MappedJob mapped);

@@ -3,8 +3,8 @@
 #include <deque>
 #include <future>
 
-#include "capture/core/bounded_queue.hpp"
-#include "capture/core/worker.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
 #include "encoder/animation/animation_format.hpp"
 #include "encoder/ffmpeg/frame_adapter.hpp"
 #include "encoder/ffmpeg/frame_encoder.hpp"
@@ -49,7 +49,7 @@ class AnimationEncoder final : public FrameEncoder {
   std::int64_t emitted_until_ = 0;
   std::deque<Begun> begun_;
   BoundedQueue<Task> tasks_;
-  std::vector<Worker> workers_;
+  std::vector<BackgroundThread> workers_;
 };
 
 }  // namespace reel

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "encoder/animation/palette_kernels.cpp"
+#define HWY_TARGET_INCLUDE "palette_kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "encoder/convert/vector_ops.hpp"

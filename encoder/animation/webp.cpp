@@ -3,7 +3,7 @@ extern "C" {
 #include <libavutil/intreadwrite.h>
 }
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "capture/image/codecs.hpp"
 #include "encoder/animation/byte_writer.hpp"
 #include "encoder/animation/still.hpp"

@@ -1,1 +1,1 @@
-reel_add_room(reel_audio USES reel_ffmpeg reel_media)
+reel_add_module(reel_audio USES reel_ffmpeg reel_packets)

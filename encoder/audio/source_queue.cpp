@@ -1,4 +1,4 @@
-#include "encoder/audio/audio_inlet.hpp"
+#include "encoder/audio/source_queue.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,22 +6,22 @@
 
 namespace reel {
 
-AudioInlet::AudioInlet(SoundFormat format, bool planar, bool waits,
-                       std::shared_ptr<const Cues> cues)
+SourceQueue::SourceQueue(PcmFormat format, bool planar, bool waits,
+                         std::shared_ptr<const TimelineEvents> events)
     : format_(format),
       planar_(planar),
       waits_(waits),
-      cues_(std::move(cues)),
+      events_(std::move(events)),
       sample_bytes_(av_get_bytes_per_sample(format.samples)),
       frame_bytes_(sample_bytes_ * format.channels),
       capacity_(std::size_t{2} * format.rate),
       ring_(capacity_ * frame_bytes_),
       blocks_(4096) {}
 
-void AudioInlet::push(const void* samples, std::size_t count) noexcept {
-  const std::optional<int> stretch = cues_->timeline.stretch();
+void SourceQueue::push(const void* samples, std::size_t count) noexcept {
+  const std::optional<int> stretch = events_->timeline.stretch();
   if (!stretch || samples == nullptr || closed_) return;
-  const Time now = cues_->timeline.now();
+  const Time now = events_->timeline.now();
   const std::int64_t start = samples_offered_;
   samples_offered_ += static_cast<std::int64_t>(count);
   const auto index_of = [&](std::int64_t place) -> std::size_t {
@@ -47,7 +47,7 @@ void AudioInlet::push(const void* samples, std::size_t count) noexcept {
   }
 }
 
-bool AudioInlet::wait_for_room(std::size_t count) const {
+bool SourceQueue::wait_for_room(std::size_t count) const {
   while (samples_written_ - samples_read_ + count > capacity_ ||
          blocks_written_ - blocks_read_ == blocks_.size()) {
     if (!waits_ || closed_) return false;
@@ -56,7 +56,7 @@ bool AudioInlet::wait_for_room(std::size_t count) const {
   return true;
 }
 
-void AudioInlet::store(const void* samples, std::size_t first, std::size_t count) {
+void SourceQueue::store(const void* samples, std::size_t first, std::size_t count) {
   std::uint8_t* to = &ring_[samples_written_ % capacity_ * frame_bytes_];
   if (!planar_) {
     std::memcpy(to, static_cast<const std::uint8_t*>(samples) + first * frame_bytes_,
@@ -71,7 +71,7 @@ void AudioInlet::store(const void* samples, std::size_t first, std::size_t count
   }
 }
 
-std::optional<AudioInlet::Block> AudioInlet::read(std::vector<std::uint8_t>& bytes) {
+std::optional<SourceQueue::Block> SourceQueue::read(std::vector<std::uint8_t>& bytes) {
   if (blocks_read_ == blocks_written_) return std::nullopt;
   const Block block = blocks_[blocks_read_ % blocks_.size()];
   const std::uint8_t* from = &ring_[samples_read_ % capacity_ * frame_bytes_];

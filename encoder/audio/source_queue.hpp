@@ -3,14 +3,14 @@
 #include <atomic>
 #include <vector>
 
+#include "capture/core/timeline_events.hpp"
 #include "encoder/ffmpeg/resampler.hpp"
-#include "encoder/media/cues.hpp"
 
 namespace reel {
 
 /// Carries one source's samples from the host's audio thread to Reel's, with no lock and no
 /// allocation on the host's side. One thread pushes, and one reads.
-class AudioInlet {
+class SourceQueue {
  public:
   struct Block {
     Time pushed_at{};
@@ -19,7 +19,8 @@ class AudioInlet {
   };
 
   /// With `waits`, a push into a full buffer waits; otherwise it is dropped.
-  AudioInlet(SoundFormat format, bool planar, bool waits, std::shared_ptr<const Cues> cues);
+  SourceQueue(PcmFormat format, bool planar, bool waits,
+              std::shared_ptr<const TimelineEvents> events);
 
   /// Lets through only these of the samples that are pushed. Call it before the first push.
   void keep_only(std::int64_t first, std::int64_t end) {
@@ -36,7 +37,7 @@ class AudioInlet {
   /// Later pushes are ignored.
   void close() { closed_ = true; }
 
-  const SoundFormat& format() const { return format_; }
+  const PcmFormat& format() const { return format_; }
   std::uint64_t take_dropped() { return dropped_.exchange(0); }
 
   std::atomic<float> gain = 1;
@@ -45,10 +46,10 @@ class AudioInlet {
   bool wait_for_room(std::size_t count) const;
   void store(const void* samples, std::size_t first, std::size_t count);
 
-  SoundFormat format_;
+  PcmFormat format_;
   bool planar_;
   bool waits_;
-  std::shared_ptr<const Cues> cues_;
+  std::shared_ptr<const TimelineEvents> events_;
   std::size_t sample_bytes_;
   std::size_t frame_bytes_;
   std::size_t capacity_;  // In samples of one channel.

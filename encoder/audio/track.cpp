@@ -5,13 +5,13 @@
 
 namespace reel {
 
-SoundFormat Track::format_for(const std::vector<SoundFormat>& sources) {
-  const int rate = std::ranges::max(sources, {}, &SoundFormat::rate).rate;
-  const int channels = std::ranges::max(sources, {}, &SoundFormat::channels).channels;
+PcmFormat Track::format_for(const std::vector<PcmFormat>& sources) {
+  const int rate = std::ranges::max(sources, {}, &PcmFormat::rate).rate;
+  const int channels = std::ranges::max(sources, {}, &PcmFormat::channels).channels;
   return {rate, channels <= 2 ? channels : channels <= 6 ? 6 : 8};
 }
 
-void Track::set_format(SoundFormat format) {
+void Track::set_format(PcmFormat format) {
   if (format.rate == format_.rate && format.channels == format_.channels) return;
   for (Voice& voice : voices_) voice.move_to(format);
   format_ = format;

@@ -10,13 +10,13 @@ namespace reel {
 class Track {
  public:
   /// The format of a track that holds these sources without loss: mono, stereo, 5.1 or 7.1.
-  static SoundFormat format_for(const std::vector<SoundFormat>& sources);
+  static PcmFormat format_for(const std::vector<PcmFormat>& sources);
 
   /// The format may still change while nothing has been mixed.
-  void set_format(SoundFormat format);
+  void set_format(PcmFormat format);
 
   std::list<Voice>& voices() { return voices_; }
-  const SoundFormat& format() const { return format_; }
+  const PcmFormat& format() const { return format_; }
 
   /// The place of the next sample to be mixed.
   std::int64_t mixed() const { return mixed_; }
@@ -29,7 +29,7 @@ class Track {
   std::span<const float> mix_towards(std::int64_t end);
 
  private:
-  SoundFormat format_;
+  PcmFormat format_;
   std::list<Voice> voices_;
   std::int64_t mixed_ = 0;
   std::vector<float> mix_;

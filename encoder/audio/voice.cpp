@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
-Voice::Voice(std::shared_ptr<AudioInlet> inlet, SoundFormat track, Time delay, bool offline)
+Voice::Voice(std::shared_ptr<SourceQueue> inlet, PcmFormat track, Time delay, bool offline)
     : inlet_(std::move(inlet)),
       track_(track),
       delay_(seconds_in(delay)),
@@ -18,7 +18,7 @@ Voice::Voice(std::shared_ptr<AudioInlet> inlet, SoundFormat track, Time delay, b
 std::int64_t Voice::drain() {
   abandoned_ = inlet_.use_count() == 1;
   std::int64_t taken = 0;
-  while (const std::optional<AudioInlet::Block> block = inlet_->read(bytes_)) {
+  while (const std::optional<SourceQueue::Block> block = inlet_->read(bytes_)) {
     place(*block);
     convert(bytes_.data(), block->count);
     taken += block->count;
@@ -26,9 +26,9 @@ std::int64_t Voice::drain() {
   return taken;
 }
 
-void Voice::move_to(SoundFormat track) {
+void Voice::move_to(PcmFormat track) {
   const std::deque<Chunk> earlier = std::exchange(chunks_, {});
-  const SoundFormat old = std::exchange(track_, track);
+  const PcmFormat old = std::exchange(track_, track);
   end_ = av_rescale(earlier.empty() ? end_ : earlier.front().first, track.rate, old.rate);
   resampler_ = Resampler(old, track);
   for (const Chunk& chunk : earlier) {
@@ -39,7 +39,7 @@ void Voice::move_to(SoundFormat track) {
   resampler_ = Resampler(inlet_->format(), track);
 }
 
-void Voice::place(const AudioInlet::Block& block) {
+void Voice::place(const SourceQueue::Block& block) {
   const double arrival = seconds_in(block.pushed_at) + delay_;
   const double next_place = static_cast<double>(end_ + resampler_.held()) / track_.rate;
   if (offline_) {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "encoder/convert/convert.cpp"
+#define HWY_TARGET_INCLUDE "convert.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 

@@ -19,7 +19,7 @@ void FrameConverter::convert(const Picture& from, Size canvas, const Picture& to
 bool FrameConverter::convert(const Frame& frame, const Picture& to) {
   const Picture& from = frame.picture;
   if (from.layout.is_yuv()) return copy_frame(frame, to);
-  if (frame.lease.may_vanish() && frame.exposure == nullptr && from.size == frame.canvas) {
+  if (frame.lease.may_vanish() && frame.blending == nullptr && from.size == frame.canvas) {
     std::atomic<bool> is_whole = true;
     slices_.run(to.size.height, threads_to_convert(from), [&](int first, int end) {
       if (!convert_in_strips(from, to, first, end)) is_whole = false;

@@ -8,7 +8,7 @@
 #include "encoder/convert/curve.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "encoder/convert/light.cpp"
+#define HWY_TARGET_INCLUDE "light.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "encoder/convert/scale.cpp"
+#define HWY_TARGET_INCLUDE "scale.cpp"
 #include <hwy/aligned_allocator.h>
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "capture/core/worker.hpp"
+#include "base/background_thread.hpp"
 
 namespace reel {
 
@@ -35,7 +35,7 @@ class SlicePool {
   int busy_ = 0;
   std::exception_ptr failure_;
   bool stopping_ = false;
-  std::vector<Worker> helpers_;
+  std::vector<BackgroundThread> helpers_;
 };
 
 }  // namespace reel

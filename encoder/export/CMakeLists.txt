@@ -1,1 +1,1 @@
-reel_add_room(reel_export USES reel_recorder)
+reel_add_module(reel_export USES reel_recorder)

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/recorder/settings.hpp"
 #include "encoder/recorder/shard.hpp"
 
@@ -75,7 +75,7 @@ ExportRun::ExportRun(const std::shared_ptr<GlContext>& context, const std::strin
 
   Recording& recording = recording_.emplace(output, recorded);
   recording.attach(context);
-  recording.exposure().skip_to_first_frame();
+  recording.blending().skip_to_first_frame();
   if (job_.sound) {
     inlet_ =
         recording.encoding().add_audio({.rate = job_.sample_rate, .channels = job_.channels}, true);

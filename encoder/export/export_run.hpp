@@ -8,7 +8,7 @@
 namespace reel {
 
 /// What is behind an Exporter: it asks the host for each moment, and hands it to a recording.
-class ExportRun : public Birthplace {
+class ExportRun : public ForkGuard {
  public:
   ExportRun(const std::shared_ptr<GlContext>& context, const std::string& output, Export job,
             const Settings& settings);
@@ -37,7 +37,7 @@ class ExportRun : public Birthplace {
   std::int64_t next_frame_ = 0;
   std::optional<OffscreenTarget> target_;
   std::optional<Recording> recording_;
-  std::shared_ptr<AudioInlet> inlet_;
+  std::shared_ptr<SourceQueue> inlet_;
   std::vector<float> samples_;
 
   ExportProgress progress_;

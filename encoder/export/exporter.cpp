@@ -1,4 +1,4 @@
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/export/export_run.hpp"
 #include "encoder/recorder/destination.hpp"
 #include "encoder/recorder/part_survey.hpp"
@@ -69,7 +69,7 @@ Status Exporter::add_output(const std::string& output, const Settings& settings)
 ExportProgress Exporter::progress() const { return run_ ? run_->progress() : ExportProgress{}; }
 
 Stats Exporter::stats() const {
-  return run_ && run_->recording() ? run_->recording()->ledger().stats() : Stats{};
+  return run_ && run_->recording() ? run_->recording()->recording_state().stats() : Stats{};
 }
 
 Result<FrameRange> frames_kept(const Settings& settings) {

@@ -97,7 +97,7 @@ class JoinedTrack {
     }
   }
 
-  SoundFormat format_;
+  PcmFormat format_;
   AudioEncoder encoder_;
   std::optional<TrackDecoder> decoder_;
   std::optional<Time> picture_start_;  // Until the part's first samples.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/recorder/part_survey.hpp"
 
 namespace reel {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

@@ -1,1 +1,1 @@
-reel_add_room(reel_ffmpeg USES reel_media PkgConfig::ReelFFmpeg)
+reel_add_module(reel_ffmpeg USES reel_packets PkgConfig::ReelFFmpeg)

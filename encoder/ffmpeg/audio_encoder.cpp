@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "encoder/ffmpeg/catalogue.hpp"
+#include "encoder/ffmpeg/containers.hpp"
 
 namespace reel {
 namespace {
 
-Codec open_for_sound(const AudioSpec& spec, SoundFormat input, int stream) {
+Codec open_for_sound(const AudioSpec& spec, PcmFormat input, int stream) {
   const AVCodec& encoder = audio_encoder_for(spec.codec);
   Codec codec(encoder, stream);
   const bool lossy = (avcodec_descriptor_get(encoder.id)->props & AV_CODEC_PROP_LOSSY) != 0;
@@ -27,7 +27,7 @@ Codec open_for_sound(const AudioSpec& spec, SoundFormat input, int stream) {
 
 }  // namespace
 
-AudioEncoder::AudioEncoder(const AudioSpec& spec, SoundFormat input, int stream)
+AudioEncoder::AudioEncoder(const AudioSpec& spec, PcmFormat input, int stream)
     : input_(input),
       codec_(open_for_sound(spec, input, stream)),
       resampler_(input, {codec_->sample_rate, input.channels, codec_->sample_fmt}),

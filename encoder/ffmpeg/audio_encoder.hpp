@@ -14,7 +14,7 @@ struct AudioSpec {
 /// Encodes one track, from interleaved floats in blocks of any length.
 class AudioEncoder {
  public:
-  AudioEncoder(const AudioSpec& spec, SoundFormat input, int stream);
+  AudioEncoder(const AudioSpec& spec, PcmFormat input, int stream);
 
   StreamInfo stream_info() const { return codec_.stream_info(); }
 
@@ -27,7 +27,7 @@ class AudioEncoder {
   void fill_frames(const float* samples, int count, const PacketHandler& handle);
   void send_frame(const PacketHandler& handle);
 
-  SoundFormat input_;
+  PcmFormat input_;
   Codec codec_;
   Resampler resampler_;
   int frame_size_;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

@@ -15,7 +15,7 @@ extern "C" {
 #include <string>
 #include <string_view>
 
-#include "encoder/media/packet.hpp"
+#include "encoder/packets/packet.hpp"
 
 namespace reel {
 

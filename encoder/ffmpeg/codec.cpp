@@ -7,7 +7,7 @@ extern "C" {
 #include <algorithm>
 #include <clocale>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

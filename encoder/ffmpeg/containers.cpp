@@ -1,10 +1,10 @@
-#include "encoder/ffmpeg/catalogue.hpp"
+#include "encoder/ffmpeg/containers.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "capture/core/file.hpp"
+#include "base/file.hpp"
 #include "encoder/ffmpeg/av.hpp"
 
 namespace reel {

@@ -4,7 +4,7 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 

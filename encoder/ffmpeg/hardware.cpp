@@ -6,7 +6,7 @@ extern "C" {
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 

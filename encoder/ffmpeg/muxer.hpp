@@ -1,7 +1,7 @@
 #pragma once
 
-#include "encoder/ffmpeg/catalogue.hpp"
-#include "encoder/media/cues.hpp"
+#include "capture/core/timeline_events.hpp"
+#include "encoder/ffmpeg/containers.hpp"
 
 namespace reel {
 

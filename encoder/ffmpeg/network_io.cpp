@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 

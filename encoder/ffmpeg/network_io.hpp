@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "encoder/ffmpeg/ffmpeg_log.hpp"
 
 namespace reel {

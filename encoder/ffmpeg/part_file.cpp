@@ -6,8 +6,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/text.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "encoder/ffmpeg/mastering.hpp"
 
 namespace reel {

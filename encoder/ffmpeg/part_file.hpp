@@ -1,8 +1,8 @@
 #pragma once
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
+#include "capture/core/timeline_events.hpp"
 #include "encoder/ffmpeg/file_io.hpp"
-#include "encoder/media/cues.hpp"
 
 namespace reel {
 

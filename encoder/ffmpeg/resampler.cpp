@@ -30,7 +30,7 @@ AVChannelLayout channel_layout_for(int channels) {
   return layout;
 }
 
-Resampler::Resampler(SoundFormat from, SoundFormat to)
+Resampler::Resampler(PcmFormat from, PcmFormat to)
     : context_(nullptr, [](SwrContext* context) { swr_free(&context); }), rate_(to.rate) {
   AVChannelLayout from_layout = channel_layout_for(from.channels);
   AVChannelLayout to_layout = channel_layout_for(to.channels);

@@ -9,7 +9,7 @@ struct SwrContext;
 
 namespace reel {
 
-struct SoundFormat {
+struct PcmFormat {
   int rate = 48000;
   int channels = 2;
   AVSampleFormat samples = AV_SAMPLE_FMT_FLT;
@@ -22,7 +22,7 @@ AVChannelLayout channel_layout_for(int channels);
 /// give out yet. Between equal rates it changes no sample, unless it is asked to `stretch`.
 class Resampler {
  public:
-  Resampler(SoundFormat from, SoundFormat to);
+  Resampler(PcmFormat from, PcmFormat to);
 
   /// Takes `count` samples, and gives up to `room`. With null input, it gives out its tail.
   int convert(const void* input, int count, std::uint8_t** output, int room);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/text.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 
 namespace reel {
 namespace {

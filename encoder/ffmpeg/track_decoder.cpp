@@ -1,6 +1,6 @@
 #include "encoder/ffmpeg/track_decoder.hpp"
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

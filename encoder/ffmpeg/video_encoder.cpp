@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "capture/core/scaling.hpp"
 #include "encoder/ffmpeg/hardware.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"

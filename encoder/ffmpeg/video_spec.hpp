@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "capture/core/colour.hpp"
 #include "encoder/ffmpeg/pixel_formats.hpp"
 

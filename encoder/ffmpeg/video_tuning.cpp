@@ -7,7 +7,7 @@ extern "C" {
 #include <algorithm>
 #include <cmath>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/ffmpeg/mastering.hpp"
 
 namespace reel {

@@ -1,6 +1,6 @@
 #include "encoder/ffmpeg/write_behind.hpp"
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
@@ -10,7 +10,7 @@ WriteBehind::WriteBehind(File& file) : CallbackIo(this, callbacks()), file_(file
     block.data.reserve(buffer_size);
     spare_.push(std::move(block));
   }
-  worker_ = Worker("reel-disk", 0, [this] { write_all(); });
+  thread_ = BackgroundThread("reel-disk", 0, [this] { write_all(); });
 }
 
 WriteBehind::Callbacks WriteBehind::callbacks() {
@@ -27,7 +27,7 @@ WriteBehind::Callbacks WriteBehind::callbacks() {
 
 void WriteBehind::finish() {
   filled_.close();
-  worker_.join();
+  thread_.join();
   rethrow();
 }
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "capture/core/bounded_queue.hpp"
-#include "capture/core/worker.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
 #include "encoder/ffmpeg/file_io.hpp"
 
 namespace reel {
@@ -40,7 +40,7 @@ class WriteBehind final : public CallbackIo {
   std::atomic<bool> failed_ = false;
   BoundedQueue<Block> spare_{block_count};
   BoundedQueue<Block> filled_{block_count};
-  Worker worker_;
+  BackgroundThread thread_;
 };
 
 }  // namespace reel

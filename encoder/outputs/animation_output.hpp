@@ -1,8 +1,8 @@
 #pragma once
 
 #include "encoder/animation/animation_format.hpp"
-#include "encoder/media/packet_sink.hpp"
 #include "encoder/outputs/file_options.hpp"
+#include "encoder/packets/packet_sink.hpp"
 
 namespace reel {
 

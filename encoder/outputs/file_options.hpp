@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/file.hpp"
+#include "base/errors.hpp"
+#include "base/file.hpp"
 #include "encoder/ffmpeg/muxer.hpp"
 
 namespace reel {

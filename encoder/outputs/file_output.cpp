@@ -1,6 +1,6 @@
 #include "encoder/outputs/file_output.hpp"
 
-#include "capture/core/log.hpp"
+#include "base/log.hpp"
 #include "encoder/ffmpeg/demuxer.hpp"
 
 namespace reel {
@@ -48,7 +48,7 @@ void FileOutput::write(const Packet& packet) {
 }
 
 void FileOutput::finish() {
-  const std::vector<Marker> markers = host_.cues().markers_in(origin_, muxer_->end());
+  const std::vector<Marker> markers = host_.events().markers_in(origin_, muxer_->end());
   writing([&] {
     if (file_.was_deleted()) fail(ErrorCode::io, "it was deleted while it was being written");
     muxer_->finish(markers);

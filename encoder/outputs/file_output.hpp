@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "encoder/ffmpeg/file_io.hpp"
-#include "encoder/media/packet_sink.hpp"
 #include "encoder/outputs/file_options.hpp"
+#include "encoder/packets/packet_sink.hpp"
 
 namespace reel {
 

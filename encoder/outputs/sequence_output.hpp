@@ -1,7 +1,7 @@
 #pragma once
 
-#include "encoder/media/packet_sink.hpp"
 #include "encoder/outputs/file_options.hpp"
+#include "encoder/packets/packet_sink.hpp"
 
 namespace reel {
 

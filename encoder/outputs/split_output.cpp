@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "capture/core/log.hpp"
+#include "base/log.hpp"
 
 namespace reel {
 
@@ -47,7 +47,7 @@ void SplitOutput::split_at(Time time) {
   if (!next) return log(LogLevel::warning, "the file is not split: {}", next.error().message);
   finisher_.join();
   const std::shared_ptr<FileOutput> full = std::exchange(part_, std::move(next).value());
-  finisher_ = Worker("reel-finish", 0, [this, full] {
+  finisher_ = BackgroundThread("reel-finish", 0, [this, full] {
     const Status finished = attempt([&] { full->finish(); });
     if (last_part_.ok()) last_part_ = finished;
   });

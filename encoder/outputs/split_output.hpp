@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/core/worker.hpp"
+#include "base/background_thread.hpp"
 #include "encoder/outputs/file_output.hpp"
 
 namespace reel {
@@ -36,7 +36,7 @@ class SplitOutput final : public PacketSink {
   std::int64_t group_bytes_ = 0;  // Since the last keyframe.
   std::int64_t largest_group_ = 0;
   Status last_part_;
-  Worker finisher_;  // Indexing a part takes too long to hold the next one up.
+  BackgroundThread finisher_;  // Indexing a part takes too long to hold the next one up.
 };
 
 }  // namespace reel

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 
 namespace reel {
 
@@ -42,7 +42,7 @@ bool StreamOutput::is_wanted(const Packet& packet) {
   }
   if (now < next_attempt_ || (lag > 1s && !trouble_.ok())) return false;
   if (!packet.is_video_keyframe() && !std::exchange(keyframe_requested_, true))
-    host_.cues().request_keyframe();
+    host_.events().request_keyframe();
   return packet.is_video_keyframe();
 }
 

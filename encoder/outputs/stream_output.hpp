@@ -4,7 +4,7 @@
 
 #include "encoder/ffmpeg/muxer.hpp"
 #include "encoder/ffmpeg/network_io.hpp"
-#include "encoder/media/packet_sink.hpp"
+#include "encoder/packets/packet_sink.hpp"
 
 namespace reel {
 

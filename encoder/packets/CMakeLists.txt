@@ -1,1 +1,1 @@
-reel_add_room(reel_media USES reel_core)
+reel_add_module(reel_packets USES reel_core)

@@ -1,4 +1,4 @@
-#include "encoder/media/interleaver.hpp"
+#include "encoder/packets/interleaver.hpp"
 
 #include <algorithm>
 

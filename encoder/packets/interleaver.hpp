@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "encoder/media/packet.hpp"
+#include "encoder/packets/packet.hpp"
 
 namespace reel {
 

@@ -2,8 +2,8 @@
 
 #include <reel/result.hpp>
 
-#include "encoder/media/cues.hpp"
-#include "encoder/media/packet.hpp"
+#include "capture/core/timeline_events.hpp"
+#include "encoder/packets/packet.hpp"
 
 namespace reel {
 
@@ -40,7 +40,7 @@ class SinkHost {
 
   /// Whether the packets that wait are the last.
   virtual bool is_closing() const = 0;
-  virtual Cues& cues() const = 0;
+  virtual TimelineEvents& events() const = 0;
 
  protected:
   ~SinkHost() = default;

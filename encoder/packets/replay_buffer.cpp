@@ -1,13 +1,13 @@
-#include "encoder/media/replay_ring.hpp"
+#include "encoder/packets/replay_buffer.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
 namespace reel {
 
-std::vector<PacketGroup> ReplayRing::add(const Packet& packet) {
+std::vector<PacketGroup> ReplayBuffer::add(const Packet& packet) {
   const auto close_newest = [&] {
     newest_.shrink_to_fit();
     older_.push_back(std::make_shared<const std::vector<Packet>>(std::exchange(newest_, {})));
@@ -33,7 +33,7 @@ std::vector<PacketGroup> ReplayRing::add(const Packet& packet) {
   return fallen;
 }
 
-std::vector<PacketGroup> ReplayRing::since(Time start) const {
+std::vector<PacketGroup> ReplayBuffer::since(Time start) const {
   if (empty()) return {};
   std::ptrdiff_t first = 0;
   while (first < std::ssize(older_) && reaches(start, start_of_group(first + 1))) ++first;
@@ -42,9 +42,9 @@ std::vector<PacketGroup> ReplayRing::since(Time start) const {
   return groups;
 }
 
-Time ReplayRing::covered() const { return empty() ? Time{} : end_ - start_of_group(0); }
+Time ReplayBuffer::covered() const { return empty() ? Time{} : end_ - start_of_group(0); }
 
-Time ReplayRing::start_of_group(std::size_t index) const {
+Time ReplayBuffer::start_of_group(std::size_t index) const {
   return (index < older_.size() ? *older_[index] : newest_).front().time;
 }
 

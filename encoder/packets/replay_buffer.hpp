@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "encoder/media/packet.hpp"
+#include "encoder/packets/packet.hpp"
 
 namespace reel {
 
@@ -10,9 +10,9 @@ namespace reel {
 using PacketGroup = std::shared_ptr<const std::vector<Packet>>;
 
 /// The last so many seconds of packets, in whole groups, so that it always starts at a keyframe.
-class ReplayRing {
+class ReplayBuffer {
  public:
-  ReplayRing(Time length, std::size_t max_bytes) : length_(length), max_bytes_(max_bytes) {}
+  ReplayBuffer(Time length, std::size_t max_bytes) : length_(length), max_bytes_(max_bytes) {}
 
   /// Returns the groups that fell out, for the caller to free outside any lock.
   std::vector<PacketGroup> add(const Packet& packet);

@@ -1,1 +1,1 @@
-reel_add_room(reel_pipeline USES reel_animation reel_audio reel_convert reel_ffmpeg reel_media)
+reel_add_module(reel_pipeline USES reel_animation reel_audio reel_convert reel_ffmpeg reel_packets)

@@ -1,24 +1,28 @@
-#include "encoder/pipeline/sound_stage.hpp"
+#include "encoder/pipeline/audio_stage.hpp"
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
 using namespace std::chrono_literals;
 
-SoundStage::SoundStage(bool offline, int niceness, std::shared_ptr<const Cues> cues, Ledger& ledger)
-    : offline_(offline), niceness_(niceness), cues_(std::move(cues)), ledger_(ledger) {}
+AudioStage::AudioStage(bool offline, int niceness, std::shared_ptr<const TimelineEvents> events,
+                       RecordingState& recording_state)
+    : offline_(offline),
+      niceness_(niceness),
+      events_(std::move(events)),
+      recording_state_(recording_state) {}
 
-SoundStage::~SoundStage() { close({}); }
+AudioStage::~AudioStage() { close({}); }
 
-std::shared_ptr<AudioInlet> SoundStage::add_source(SoundFormat format, bool planar,
-                                                   const std::string& track, Time delay,
-                                                   bool may_add_track) {
+std::shared_ptr<SourceQueue> AudioStage::add_source(PcmFormat format, bool planar,
+                                                    const std::string& track, Time delay,
+                                                    bool may_add_track) {
   constexpr std::size_t max_tracks = 8;
   constexpr std::size_t max_sources = 64;
-  auto inlet = std::make_shared<AudioInlet>(format, planar, offline_, cues_);
+  auto inlet = std::make_shared<SourceQueue>(format, planar, offline_, events_);
   const std::lock_guard lock(mutex_);
   std::erase_if(inlets_, [](const auto& gone) { return gone.expired(); });
   if (inlets_.size() == max_sources)
@@ -28,7 +32,8 @@ std::shared_ptr<AudioInlet> SoundStage::add_source(SoundFormat format, bool plan
     if (!may_add_track)
       fail(ErrorCode::wrong_state, "a new track of sound must be added before the first frame");
     if (index == max_tracks) refuse("a recording may have at most {} tracks of sound", max_tracks);
-    if (!worker_.is_started()) worker_ = Worker("reel-sound", niceness_, [this] { run(); });
+    if (!thread_.is_started())
+      thread_ = BackgroundThread("reel-sound", niceness_, [this] { run(); });
     plans_.push_back({track, {format}});
   } else if (may_add_track) {
     plans_[index].sources.push_back(format);
@@ -38,19 +43,19 @@ std::shared_ptr<AudioInlet> SoundStage::add_source(SoundFormat format, bool plan
   return inlet;
 }
 
-void SoundStage::expect_encode() {
+void AudioStage::expect_encode() {
   const std::lock_guard lock(mutex_);
   ++expected_encodes_;
 }
 
-void SoundStage::cancel_encode() {
+void AudioStage::cancel_encode() {
   const std::lock_guard lock(mutex_);
   --expected_encodes_;
   wake();
 }
 
-void SoundStage::connect(const AudioSpec& spec, const StreamInfo& video,
-                         const std::shared_ptr<Fanout>& fanout) {
+void AudioStage::connect(const AudioSpec& spec, const StreamInfo& video,
+                         const std::shared_ptr<PacketFanout>& fanout) {
   std::unique_lock lock(mutex_);
   const std::vector<TrackPlan> plans = spec.codec.empty() ? std::vector<TrackPlan>() : plans_;
   lock.unlock();
@@ -67,13 +72,13 @@ void SoundStage::connect(const AudioSpec& spec, const StreamInfo& video,
   fanout->begin(std::move(streams));
 
   lock.lock();
-  if (over_) ledger_.status().value();
+  if (over_) recording_state_.status().value();
   if (!plans.empty()) new_connections_.push_back(std::move(connection));
   --expected_encodes_;
   wake();
 }
 
-void SoundStage::close(Time end) {
+void AudioStage::close(Time end) {
   const std::lock_guard lock(mutex_);
   if (!end_) end_ = end;
   for (const auto& inlet : inlets_) {
@@ -83,13 +88,13 @@ void SoundStage::close(Time end) {
 }
 
 // With the mutex held.
-void SoundStage::wake() {
+void AudioStage::wake() {
   has_news_ = true;
   woken_.notify_one();
 }
 
-void SoundStage::run() {
-  ledger_.watch([&] { mix_until_the_end(); });
+void AudioStage::run() {
+  recording_state_.watch([&] { mix_until_the_end(); });
   std::unique_lock lock(mutex_);
   over_ = true;
   connections_.splice(connections_.end(), new_connections_);
@@ -98,8 +103,8 @@ void SoundStage::run() {
   for (Connection& connection : connections_) {
     for (int track = 0; track < std::ssize(connection.encoders); ++track) {
       const auto write = [&](const Packet& packet) { connection.fanout->write(packet); };
-      ledger_.watch([&] { connection.encoders[track].flush(write); });
-      ledger_.watch([&] { connection.fanout->end_stream(track + 1); });
+      recording_state_.watch([&] { connection.encoders[track].flush(write); });
+      recording_state_.watch([&] { connection.fanout->end_stream(track + 1); });
     }
   }
 }
@@ -107,7 +112,7 @@ void SoundStage::run() {
 // The host's audio thread may not even wake another, so this one polls. It hurries while there is
 // much to do, as in an export that runs faster than real time. While nothing is recorded, nothing
 // can be pushed, and it sleeps.
-void SoundStage::mix_until_the_end() {
+void AudioStage::mix_until_the_end() {
   for (std::optional<Time> pause = 1ms;;) {
     const News news = wait_for_news(pause);
     const Time work = drain_sources(news.end.has_value());
@@ -121,12 +126,12 @@ void SoundStage::mix_until_the_end() {
   }
 }
 
-SoundStage::News SoundStage::wait_for_news(std::optional<Time> pause) {
+AudioStage::News AudioStage::wait_for_news(std::optional<Time> pause) {
   std::unique_lock lock(mutex_);
   const auto take_news = [&] { return std::exchange(has_news_, false); };
   pause ? void(woken_.wait_for(lock, *pause, take_news)) : woken_.wait(lock, take_news);
   // Before the sources are drained, so that all that was pushed by this time is there.
-  const Timeline& timeline = cues_->timeline;
+  const Timeline& timeline = events_->timeline;
   const News news{timeline.now(), timeline.stretch().has_value(), expected_encodes_ == 0, end_};
   const std::vector<TrackPlan> plans = new_sources_.empty() ? std::vector<TrackPlan>() : plans_;
   const std::vector<Source> sources = std::exchange(new_sources_, {});
@@ -144,22 +149,22 @@ SoundStage::News SoundStage::wait_for_news(std::optional<Time> pause) {
   return news;
 }
 
-Time SoundStage::drain_sources(bool for_the_last_time) {
+Time AudioStage::drain_sources(bool for_the_last_time) {
   Time longest{};
   for (Track& track : tracks_) {
     for (Voice& voice : track.voices()) {
       const std::int64_t taken = voice.drain();
       if (for_the_last_time) voice.finish();
-      ledger_.count(&Stats::audio_samples, taken);
-      ledger_.count(&Stats::dropped_audio_samples,
-                    static_cast<std::int64_t>(voice.inlet().take_dropped()));
+      recording_state_.count(&Stats::audio_samples, taken);
+      recording_state_.count(&Stats::dropped_audio_samples,
+                             static_cast<std::int64_t>(voice.inlet().take_dropped()));
       longest = std::max(longest, time_from(taken, {1, voice.inlet().format().rate}));
     }
   }
   return longest;
 }
 
-void SoundStage::mix(std::size_t index, const News& news) {
+void AudioStage::mix(std::size_t index, const News& news) {
   Track& track = tracks_[index];
   const std::int64_t target = target_for(track, news);
   for (std::int64_t first = track.mixed(); first < target; first = track.mixed()) {
@@ -171,7 +176,7 @@ void SoundStage::mix(std::size_t index, const News& news) {
   }
 }
 
-std::int64_t SoundStage::target_for(const Track& track, const News& news) const {
+std::int64_t AudioStage::target_for(const Track& track, const News& news) const {
   if (news.end) return track.place_of(*news.end);
   const std::int64_t now = track.place_of(news.now);
   if (offline_)

@@ -10,14 +10,15 @@ namespace reel {
 
 /// Mixes the sources into tracks as the video's time passes, and encodes them for each encode.
 /// Its thread starts with the first source.
-class SoundStage {
+class AudioStage {
  public:
-  SoundStage(bool offline, int niceness, std::shared_ptr<const Cues> cues, Ledger& ledger);
-  ~SoundStage();
+  AudioStage(bool offline, int niceness, std::shared_ptr<const TimelineEvents> events,
+             RecordingState& recording_state);
+  ~AudioStage();
 
   /// Throws if the track is new and `may_add_track` is false, or past the limits.
-  std::shared_ptr<AudioInlet> add_source(SoundFormat format, bool planar, const std::string& track,
-                                         Time delay, bool may_add_track);
+  std::shared_ptr<SourceQueue> add_source(PcmFormat format, bool planar, const std::string& track,
+                                          Time delay, bool may_add_track);
 
   /// Holds the mixing back until a `connect` or a `cancel`, so that an encode misses no sound.
   void expect_encode();
@@ -25,24 +26,24 @@ class SoundStage {
 
   /// Opens an encoder for each track, and begins the fanout with the video and those streams.
   void connect(const AudioSpec& spec, const StreamInfo& video,
-               const std::shared_ptr<Fanout>& fanout);
+               const std::shared_ptr<PacketFanout>& fanout);
 
   /// The sound ends at this time. Does not wait.
   void close(Time end);
-  void join() { worker_.join(); }
+  void join() { thread_.join(); }
 
  private:
   struct Source {
-    std::shared_ptr<AudioInlet> inlet;
+    std::shared_ptr<SourceQueue> inlet;
     std::size_t track;
     Time delay;
   };
   struct TrackPlan {
     std::string name;
-    std::vector<SoundFormat> sources;  // Those from before the first frame.
+    std::vector<PcmFormat> sources;  // Those from before the first frame.
   };
   struct Connection {
-    std::shared_ptr<Fanout> fanout;
+    std::shared_ptr<PacketFanout> fanout;
     std::vector<AudioEncoder> encoders;
   };
 
@@ -63,14 +64,14 @@ class SoundStage {
 
   bool offline_;
   int niceness_;
-  std::shared_ptr<const Cues> cues_;
-  Ledger& ledger_;
+  std::shared_ptr<const TimelineEvents> events_;
+  RecordingState& recording_state_;
 
   std::mutex mutex_;  // For the members down to the blank line; the rest are the worker's.
   std::condition_variable woken_;
   bool has_news_ = false;
   std::vector<TrackPlan> plans_;
-  std::vector<std::weak_ptr<AudioInlet>> inlets_;
+  std::vector<std::weak_ptr<SourceQueue>> inlets_;
   std::vector<Source> new_sources_;
   std::list<Connection> new_connections_;
   int expected_encodes_ = 0;
@@ -79,11 +80,11 @@ class SoundStage {
 
   std::vector<Track> tracks_;
   std::list<Connection> connections_;
-  Cues::Listener listener_{*cues_, [this] {
-                             const std::lock_guard lock(mutex_);
-                             wake();
-                           }};
-  Worker worker_;
+  TimelineEvents::Listener listener_{*events_, [this] {
+                                       const std::lock_guard lock(mutex_);
+                                       wake();
+                                     }};
+  BackgroundThread thread_;
 };
 
 }  // namespace reel

@@ -2,14 +2,15 @@
 
 namespace reel {
 
-ConvertStage::ConvertStage(const VideoSpec& spec, int niceness, EncodeStage& next, Ledger& ledger)
+ConvertStage::ConvertStage(const VideoSpec& spec, int niceness, EncodeStage& next,
+                           RecordingState& recording_state)
     : format_(spec.format),
       colour_(spec.colour),
       next_(next),
-      ledger_(ledger),
+      recording_state_(recording_state),
       converter_(spec.colour, spec.cores),
       changes_(spec.vfr),
-      worker_("reel-convert", niceness, [this] { run(); }) {}
+      thread_("reel-convert", niceness, [this] { run(); }) {}
 
 void ConvertStage::close(Tick end) {
   if (!closed_.exchange(true)) end_ = end;
@@ -26,7 +27,7 @@ void ConvertStage::run() {
 
 void ConvertStage::take(Frame& frame) {
   ConvertedFrame converted{.tick = frame.tick};
-  if (frame.lease.readable()) ledger_.watch([&] { converted.pixels = convert(frame); });
+  if (frame.lease.readable()) recording_state_.watch([&] { converted.pixels = convert(frame); });
   frame.lease.release();
   if (frame.provisional) return unconfirmed_.push(std::move(converted));
   pass_on(std::move(converted));
@@ -41,7 +42,7 @@ void ConvertStage::take(Verdict verdict) {
 }
 
 Av<AVFrame> ConvertStage::convert(const Frame& frame) {
-  const StageTimer timer(ledger_, &Stats::convert_time);
+  const StageTimer timer(recording_state_, &Stats::convert_time);
   // Pixels that may vanish are read only once, so it is their result that is compared.
   const bool compares_result = FrameStaging::is_needed(frame);
   if (!compares_result && is_same_as_last(frame.picture)) return owned(av_frame_clone(last_.get()));
@@ -52,8 +53,8 @@ Av<AVFrame> ConvertStage::convert(const Frame& frame) {
   const Picture result = picture_of(*pixels, format_.layout);
   const bool is_whole = converter_.convert(frame, result);
   const std::size_t bytes = pool_->buffer_bytes() + converter_.buffer_bytes();
-  ledger_.count(&Stats::buffer_bytes,
-                static_cast<std::int64_t>(bytes - std::exchange(counted_bytes_, bytes)));
+  recording_state_.count(&Stats::buffer_bytes,
+                         static_cast<std::int64_t>(bytes - std::exchange(counted_bytes_, bytes)));
   if (!is_whole) return nullptr;
   last_ = std::move(before);
   if (!compares_result || !is_same_as_last(result)) last_ = std::move(pixels);
@@ -62,14 +63,14 @@ Av<AVFrame> ConvertStage::convert(const Frame& frame) {
 
 bool ConvertStage::is_same_as_last(const Picture& picture) {
   const bool is_same = changes_.is_same_as_last(picture) && last_;
-  if (is_same) ledger_.count(&Stats::unchanged);
+  if (is_same) recording_state_.count(&Stats::unchanged);
   return is_same;
 }
 
 void ConvertStage::pass_on(ConvertedFrame converted) {
-  if (!converted.pixels) return ledger_.drop(converted.tick, &Stats::dropped_abandoned);
+  if (!converted.pixels) return recording_state_.drop(converted.tick, &Stats::dropped_abandoned);
   if (spoilt_ && share_pixels(*converted.pixels, *spoilt_))
-    return ledger_.drop(converted.tick, &Stats::dropped_unreadable);
+    return recording_state_.drop(converted.tick, &Stats::dropped_unreadable);
   converted.ready_at = monotonic_now();
   next_.deliver(std::move(converted));
 }

@@ -14,14 +14,15 @@ namespace reel {
 /// that has not changed shares the pixels of the one before.
 class ConvertStage {
  public:
-  ConvertStage(const VideoSpec& spec, int niceness, EncodeStage& next, Ledger& ledger);
+  ConvertStage(const VideoSpec& spec, int niceness, EncodeStage& next,
+               RecordingState& recording_state);
   ~ConvertStage() { inbox_.close(); }
 
   /// See FrameSink.
   void deliver(Frame frame) { inbox_.push(std::move(frame)); }
   void confirm(bool intact) { inbox_.push(Verdict{intact}); }
   void close(Tick end);
-  void join() { worker_.join(); }
+  void join() { thread_.join(); }
 
  private:
   struct Verdict {
@@ -39,18 +40,19 @@ class ConvertStage {
   VideoFormat format_;
   Colour colour_;
   EncodeStage& next_;
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   FrameConverter converter_;
   ChangeDetector changes_;
   Av<AVFrame> last_;
   Av<AVFrame> spoilt_;  // Read from a buffer that the driver then reported lost.
   std::optional<FramePool> pool_;
   std::size_t counted_bytes_ = 0;
-  FixedQueue<ConvertedFrame> unconfirmed_{Ledger::max_in_flight};
+  FixedQueue<ConvertedFrame> unconfirmed_{RecordingState::max_in_flight};
   std::atomic<bool> closed_ = false;
   std::atomic<Tick> end_ = 0;
-  BoundedQueue<Message> inbox_{4 * Ledger::max_in_flight};  // Never full: see Ledger.
-  Worker worker_;
+  BoundedQueue<Message> inbox_{4 *
+                               RecordingState::max_in_flight};  // Never full: see RecordingState.
+  BackgroundThread thread_;
 };
 
 }  // namespace reel

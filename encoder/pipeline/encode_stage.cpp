@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capture/core/log.hpp"
+#include "base/log.hpp"
 #include "encoder/animation/animation_encoder.hpp"
 
 namespace reel {
@@ -14,28 +14,28 @@ Tick first_tick_from(Time time, FrameRate rate) {
   return static_cast<Tick>(std::ceil(ticks_in(time, rate) - rounding_slack));
 }
 
-EncodeStage::EncodeStage(Setup setup, std::shared_ptr<Fanout> next, SoundStage& sound,
-                         const Cues& cues, Ledger& ledger)
+EncodeStage::EncodeStage(Setup setup, std::shared_ptr<PacketFanout> next, AudioStage& sound,
+                         const TimelineEvents& events, RecordingState& recording_state)
     : spec_(std::move(setup.video)),
       ticks_per_second_(std::max<Tick>(1, std::llround(spec_.rate.per_second()))),
       audio_(std::move(setup.audio)),
-      audience_(setup.audience),
+      observer_(setup.observer),
       next_(std::move(next)),
       sound_(sound),
-      cues_(cues),
-      ledger_(ledger),
+      events_(events),
+      recording_state_(recording_state),
       write_([this](const Packet& packet) { next_->write(packet); }),
       last_encoded_(setup.first_tick - 1),
       encoder_name_(spec_.encoder->name),
-      inbox_(spec_.realtime ? Ledger::max_in_flight : 2),
-      worker_("reel-encode", setup.niceness, [this] { run(); }) {
+      inbox_(spec_.realtime ? RecordingState::max_in_flight : 2),
+      thread_("reel-encode", setup.niceness, [this] { run(); }) {
   sound_.expect_encode();
 }
 
 bool EncodeStage::deliver(ConvertedFrame frame) {
   if (spec_.realtime ? inbox_.try_push(std::move(frame)) : inbox_.push(std::move(frame)))
     return true;
-  ledger_.count(&Stats::dropped_encoder_busy);
+  recording_state_.count(&Stats::dropped_encoder_busy);
   return false;
 }
 
@@ -49,13 +49,13 @@ template <class Work>
 void EncodeStage::encoding(Work&& work) {
   if (broken_) return;
   broken_ = true;
-  ledger_.watch([&] {
+  recording_state_.watch([&] {
     work();
     broken_ = false;
   });
   if (!broken_) return;
   release_sound();
-  next_->end_all(ledger_.status());
+  next_->end_all(recording_state_.status());
 }
 
 void EncodeStage::run() {
@@ -65,7 +65,7 @@ void EncodeStage::run() {
     if (std::optional<ConvertedFrame> frame = inbox_.pop(wait)) {
       const Tick tick = frame->tick;
       encoding([&] { show(std::move(*frame)); });
-      ledger_.drop(tick, &Stats::dropped_abandoned);  // Unless it was settled.
+      recording_state_.drop(tick, &Stats::dropped_abandoned);  // Unless it was settled.
     } else if (wait && !inbox_.drained()) {
       encoding([&] {
         if (follows_clock_) repeat_if_overdue();
@@ -75,7 +75,7 @@ void EncodeStage::run() {
   }
   release_sound();
   encoding([&] { finish(); });
-  if (audience_ != nullptr) audience_->close(time_of(last_encoded_ + 1, spec_.rate));
+  if (observer_ != nullptr) observer_->close(time_of(last_encoded_ + 1, spec_.rate));
   if (!encoder_) next_->end_all({});
   encoder_.reset();
   over_ = true;
@@ -101,24 +101,24 @@ void EncodeStage::open(const AVFrame& first_frame) {
 
 void EncodeStage::show(ConvertedFrame frame) {
   if (!encoder_) open(*frame.pixels);
-  follows_clock_ = follows_clock_ || (audience_ != nullptr && cues_.timeline.running());
+  follows_clock_ = follows_clock_ || (observer_ != nullptr && events_.timeline.running());
   repeat_until(frame.tick, frame.ready_at);
   if (spec_.vfr && share_pixels(*frame.pixels, *held_) && frame.tick < next_repeat()) {
-    if (audience_ != nullptr) audience_->show(*held_, time_of(frame.tick, spec_.rate));
+    if (observer_ != nullptr) observer_->show(*held_, time_of(frame.tick, spec_.rate));
     last_left_out_ = frame.tick;
-    ledger_.set(&Stats::duration_ns,
-                time_of(std::max(frame.tick, last_encoded_) + 1, spec_.rate).count());
+    recording_state_.set(&Stats::duration_ns,
+                         time_of(std::max(frame.tick, last_encoded_) + 1, spec_.rate).count());
   } else {
     hold(std::move(frame.pixels));
     // A frame whose tick has passed is shown at the next one, if nothing newer comes first.
     if (frame.tick > last_encoded_) encode_held(frame.tick);
   }
-  ledger_.settle(frame.tick);
+  recording_state_.settle(frame.tick);
   warn_once_if_slow();
 }
 
 void EncodeStage::hold(Av<AVFrame> pixels) {
-  if (held_is_unseen_) ledger_.count(&Stats::dropped_late);
+  if (held_is_unseen_) recording_state_.count(&Stats::dropped_late);
   held_ = std::move(pixels);
   held_is_unseen_ = true;
 }
@@ -128,7 +128,8 @@ void EncodeStage::repeat_until(Tick end, Time waiting_since) {
   if (follows_clock_ && encoded_any_ && end - next_repeat() > 2 * ticks_per_second_) return;
   const auto is_behind = [&] {
     return spec_.realtime && encoded_any_ &&
-           (inbox_.size() >= Ledger::max_in_flight / 2 || monotonic_now() - waiting_since > 1s);
+           (inbox_.size() >= RecordingState::max_in_flight / 2 ||
+            monotonic_now() - waiting_since > 1s);
   };
   while (next_repeat() < end && !is_behind()) encode_held(next_repeat());
 }
@@ -140,11 +141,11 @@ void EncodeStage::repeat_if_overdue() {
 }
 
 void EncodeStage::drain_if_awaited() {
-  const bool standing = !follows_clock_ || !cues_.timeline.running();
-  if (!standing || reaches(time_of(drained_until_, spec_.rate), cues_.awaited())) return;
+  const bool standing = !follows_clock_ || !events_.timeline.running();
+  if (!standing || reaches(time_of(drained_until_, spec_.rate), events_.awaited())) return;
   // A host that stalled before it paused leaves ticks that have yet to be filled.
-  const Tick awaited = first_tick_from(cues_.awaited(), spec_.rate);
-  if (follows_clock_ && ledger_.in_flight() == 0 && awaited - 1 > last_encoded_) {
+  const Tick awaited = first_tick_from(events_.awaited(), spec_.rate);
+  if (follows_clock_ && recording_state_.in_flight() == 0 && awaited - 1 > last_encoded_) {
     repeat_until(awaited - 1, monotonic_now());
     encode_held(awaited - 1);
   }
@@ -160,29 +161,29 @@ void EncodeStage::finish() {
   const Tick last = std::max<Tick>(end_ - 1, last_encoded_ + (held_is_unseen_ ? 1 : 0));
   repeat_until(last, monotonic_now());
   if (last > last_encoded_) encode_held(last);
-  const StageTimer timer(ledger_, &Stats::encode_time);
+  const StageTimer timer(recording_state_, &Stats::encode_time);
   encoder_->flush(write_);
   next_->end_stream(0);
 }
 
 void EncodeStage::encode_held(Tick tick) {
   const Time time = time_of(tick, spec_.rate);
-  if (audience_ != nullptr) audience_->show(*held_, time);
+  if (observer_ != nullptr) observer_->show(*held_, time);
   {
-    const StageTimer timer(ledger_, &Stats::encode_time);
+    const StageTimer timer(recording_state_, &Stats::encode_time);
     encoder_->encode(*held_, tick, reaches(time, keyframe_wanted().value_or(Time::max())), write_);
   }
-  ledger_.count(&Stats::encoded);
-  if (!held_is_unseen_) ledger_.count(&Stats::repeated);
-  if (!spec_.vfr) ledger_.count(&Stats::gaps, tick - last_encoded_ - 1);
-  ledger_.set(&Stats::duration_ns, time_of(tick + 1, spec_.rate).count());
+  recording_state_.count(&Stats::encoded);
+  if (!held_is_unseen_) recording_state_.count(&Stats::repeated);
+  if (!spec_.vfr) recording_state_.count(&Stats::gaps, tick - last_encoded_ - 1);
+  recording_state_.set(&Stats::duration_ns, time_of(tick + 1, spec_.rate).count());
   held_is_unseen_ = false;
   encoded_any_ = true;
   last_encoded_ = tick;
 }
 
 void EncodeStage::warn_once_if_slow() {
-  if (warned_ || !spec_.realtime || ledger_.stats().dropped_encoder_busy == 0) return;
+  if (warned_ || !spec_.realtime || recording_state_.stats().dropped_encoder_busy == 0) return;
   warned_ = true;
   log(LogLevel::warning,
       "{} cannot keep up, so frames are being dropped; choose a smaller size, a lower fps or a "
@@ -191,7 +192,8 @@ void EncodeStage::warn_once_if_slow() {
 }
 
 Tick EncodeStage::next_repeat() const {
-  const bool sparse = (spec_.vfr || !ledger_.repeats_allowed()) && !held_is_unseen_ && encoded_any_;
+  const bool sparse =
+      (spec_.vfr || !recording_state_.repeats_allowed()) && !held_is_unseen_ && encoded_any_;
   if (!sparse) return last_encoded_ + 1;
   return spec_.vfr ? next_beside_a_cut() : last_encoded_ + ticks_per_second_;
 }
@@ -208,30 +210,30 @@ Tick EncodeStage::next_beside_a_cut() const {
   if (spec_.splits_by_size) cut_every(spec_.keyframe_interval);
   if (const std::optional<Time> time = keyframe_wanted())
     cut_at(first_tick_from(*time, spec_.rate));
-  const Tick awaited = first_tick_from(cues_.awaited(), spec_.rate);
+  const Tick awaited = first_tick_from(events_.awaited(), spec_.rate);
   if (awaited - 1 > last_encoded_) cut_at(awaited);
   return next;
 }
 
 std::optional<Time> EncodeStage::keyframe_wanted() const {
-  return cues_.keyframe_wanted_after(time_of(last_encoded_, spec_.rate));
+  return events_.keyframe_wanted_after(time_of(last_encoded_, spec_.rate));
 }
 
 // The last tick for which no new frame is to be expected. A frame in flight is waited for only so
 // long: it stays in the ring for as long as the host stalls.
 Tick EncodeStage::latest_overdue() const {
-  const Tick passed = static_cast<Tick>(ticks_in(cues_.timeline.now(), spec_.rate)) - 2;
-  if (ledger_.frames_come_late()) return passed - ticks_per_second_ / 2;
-  const std::optional<Tick> in_flight = ledger_.oldest_in_flight();
+  const Tick passed = static_cast<Tick>(ticks_in(events_.timeline.now(), spec_.rate)) - 2;
+  if (recording_state_.frames_come_late()) return passed - ticks_per_second_ / 2;
+  const std::optional<Tick> in_flight = recording_state_.oldest_in_flight();
   if (!in_flight) return passed;
   return std::clamp(*in_flight - 1, passed - ticks_per_second_ / 2, passed);
 }
 
 std::optional<Time> EncodeStage::time_until_repeat() const {
   if (!encoder_ || broken_) return std::nullopt;
-  if (!follows_clock_ || !cues_.timeline.running()) {
+  if (!follows_clock_ || !events_.timeline.running()) {
     // An output that waits, or a clock that runs again, stirs the inbox.
-    const bool awaited = !reaches(time_of(drained_until_, spec_.rate), cues_.awaited());
+    const bool awaited = !reaches(time_of(drained_until_, spec_.rate), events_.awaited());
     return awaited ? std::optional<Time>(100ms) : std::nullopt;
   }
   const Tick ticks = std::clamp<Tick>(next_repeat() - latest_overdue(), 0, ticks_per_second_);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "encoder/ffmpeg/video_encoder.hpp"
-#include "encoder/pipeline/sound_stage.hpp"
+#include "encoder/pipeline/audio_stage.hpp"
 
 namespace reel {
 
@@ -23,13 +23,13 @@ Tick first_tick_from(Time time, FrameRate rate);
 class EncodeStage {
  public:
   /// Is shown each frame as it is encoded, and then the end.
-  class Audience {
+  class FrameObserver {
    public:
     virtual void show(const AVFrame& frame, Time time) = 0;
     virtual void close(Time end) = 0;
 
    protected:
-    ~Audience() = default;
+    ~FrameObserver() = default;
   };
 
   struct Setup {
@@ -37,20 +37,20 @@ class EncodeStage {
     AudioSpec audio;
     int niceness = 0;
     Tick first_tick = 0;
-    Audience* audience = nullptr;  // The encode that has one also keeps up with the clock.
+    FrameObserver* observer = nullptr;  // The encode that has one also keeps up with the clock.
   };
 
-  EncodeStage(Setup setup, std::shared_ptr<Fanout> next, SoundStage& sound, const Cues& cues,
-              Ledger& ledger);
+  EncodeStage(Setup setup, std::shared_ptr<PacketFanout> next, AudioStage& sound,
+              const TimelineEvents& events, RecordingState& recording_state);
   ~EncodeStage() { inbox_.close(); }
 
   /// Offline it waits for room. In real time there is always room for a frame that was admitted
-  /// to the ledger, and any other is dropped if there is none.
+  /// to the recording state, and any other is dropped if there is none.
   bool deliver(ConvertedFrame frame);
   bool is_over() const { return over_; }
   const char* encoder_name() const { return encoder_name_; }
   void close(Tick end);
-  void join() { worker_.join(); }
+  void join() { thread_.join(); }
 
  private:
   void run();
@@ -76,11 +76,11 @@ class EncodeStage {
   VideoSpec spec_;
   Tick ticks_per_second_;
   AudioSpec audio_;
-  Audience* audience_;
-  std::shared_ptr<Fanout> next_;
-  SoundStage& sound_;
-  const Cues& cues_;
-  Ledger& ledger_;
+  FrameObserver* observer_;
+  std::shared_ptr<PacketFanout> next_;
+  AudioStage& sound_;
+  const TimelineEvents& events_;
+  RecordingState& recording_state_;
   PacketHandler write_;
   std::unique_ptr<FrameEncoder> encoder_;
   Av<AVFrame> held_;
@@ -97,8 +97,8 @@ class EncodeStage {
   std::atomic<bool> over_ = false;
   std::atomic<Tick> end_ = 0;
   BoundedQueue<ConvertedFrame> inbox_;
-  Cues::Listener listener_{cues_, [this] { inbox_.stir(); }};
-  Worker worker_;
+  TimelineEvents::Listener listener_{events_, [this] { inbox_.stir(); }};
+  BackgroundThread thread_;
 };
 
 }  // namespace reel

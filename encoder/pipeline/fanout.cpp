@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
-void Fanout::add(std::shared_ptr<OutputStage> output, std::optional<Time> history_from) {
+void PacketFanout::add(std::shared_ptr<OutputStage> output, std::optional<Time> history_from) {
   const std::lock_guard lock(mutex_);
   output->begin(streams_, replay_ && history_from ? replay_->since(*history_from)
                                                   : std::vector<PacketGroup>());
@@ -17,26 +17,26 @@ void Fanout::add(std::shared_ptr<OutputStage> output, std::optional<Time> histor
   outputs_ = std::move(outputs);
 }
 
-void Fanout::begin(Streams streams) {
+void PacketFanout::begin(Streams streams) {
   const std::scoped_lock lock(order_mutex_, mutex_);
   interleaver_.emplace(streams.size());
   streams_ = std::move(streams);
   for (const auto& output : *outputs_) output->begin(streams_, {});
 }
 
-void Fanout::write(const Packet& packet) {
+void PacketFanout::write(const Packet& packet) {
   const std::lock_guard lock(order_mutex_);
   if (!interleaver_) return;
   interleaver_->add(packet);
   pass_on_what_is_ready();
 }
 
-void Fanout::release_video() {
+void PacketFanout::release_video() {
   const std::lock_guard lock(order_mutex_);
   if (interleaver_) pass_on_what_is_ready(true);
 }
 
-void Fanout::end_stream(int stream) {
+void PacketFanout::end_stream(int stream) {
   const std::lock_guard lock(order_mutex_);
   if (!interleaver_) return;
   interleaver_->end(stream);
@@ -46,45 +46,45 @@ void Fanout::end_stream(int stream) {
   passed.value();
 }
 
-void Fanout::end_all(const Status& encoding) {
+void PacketFanout::end_all(const Status& encoding) {
   const std::lock_guard lock(order_mutex_);
   if (interleaver_) {
     interleaver_->end_all();
-    ledger_.watch([&] { pass_on_what_is_ready(); });
+    recording_state_.watch([&] { pass_on_what_is_ready(); });
   }
   close_outputs(encoding);
 }
 
-void Fanout::pass_on_what_is_ready(bool hurry) {
+void PacketFanout::pass_on_what_is_ready(bool hurry) {
   while (const std::optional<Packet> packet = interleaver_->next(hurry)) hand_out(*packet);
 }
 
-void Fanout::hand_out(const Packet& packet) {
+void PacketFanout::hand_out(const Packet& packet) {
   std::vector<PacketGroup> expired;
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const Outputs> outputs = outputs_;
   if (replay_) {
     expired = replay_->add(packet);
-    ledger_.set(&Stats::replay_bytes, replay_->bytes());
-    ledger_.set(&Stats::replay_ns, replay_->covered().count());
+    recording_state_.set(&Stats::replay_bytes, replay_->bytes());
+    recording_state_.set(&Stats::replay_ns, replay_->covered().count());
   }
   lock.unlock();
   for (const auto& output : *outputs) output->offer(packet, !realtime_);
 }
 
-void Fanout::close_outputs(const Status& encoding) {
+void PacketFanout::close_outputs(const Status& encoding) {
   interleaver_.reset();
   const std::lock_guard lock(mutex_);
   ended_ = true;
   for (const auto& output : *outputs_) output->close(encoding);
 }
 
-bool Fanout::is_deserted() const {
+bool PacketFanout::is_deserted() const {
   const std::lock_guard lock(mutex_);
   return !replay_ && std::ranges::all_of(*outputs_, &OutputStage::is_over);
 }
 
-bool Fanout::has_ended() const {
+bool PacketFanout::has_ended() const {
   const std::lock_guard lock(mutex_);
   return ended_;
 }

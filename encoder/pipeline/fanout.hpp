@@ -1,15 +1,15 @@
 #pragma once
 
-#include "encoder/media/interleaver.hpp"
+#include "encoder/packets/interleaver.hpp"
 #include "encoder/pipeline/output_stage.hpp"
 
 namespace reel {
 
 /// Hands one encode's packets, in order, to outputs that come and go, and to the replay buffer.
-class Fanout {
+class PacketFanout {
  public:
-  Fanout(bool realtime, std::optional<ReplayRing> replay, Ledger& ledger)
-      : realtime_(realtime), ledger_(ledger), replay_(std::move(replay)) {}
+  PacketFanout(bool realtime, std::optional<ReplayBuffer> replay, RecordingState& recording_state)
+      : realtime_(realtime), recording_state_(recording_state), replay_(std::move(replay)) {}
 
   /// With `history_from`, the output first gets the replay buffer from that time on.
   /// Thread: any. It waits for no work.
@@ -36,7 +36,7 @@ class Fanout {
   void close_outputs(const Status& encoding);
 
   bool realtime_;
-  Ledger& ledger_;
+  RecordingState& recording_state_;
 
   std::mutex order_mutex_;  // Held while an output is waited for, so never taken by the host.
   std::optional<Interleaver> interleaver_;
@@ -44,7 +44,7 @@ class Fanout {
   mutable std::mutex mutex_;
   Streams streams_;
   std::shared_ptr<const Outputs> outputs_ = std::make_shared<Outputs>();
-  std::optional<ReplayRing> replay_;
+  std::optional<ReplayBuffer> replay_;
   bool ended_ = false;
 };
 

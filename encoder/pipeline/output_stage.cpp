@@ -1,7 +1,7 @@
 #include "encoder/pipeline/output_stage.hpp"
 
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 
 namespace reel {
 
@@ -9,10 +9,14 @@ using namespace std::chrono_literals;
 
 // A packet with no data only wakes the worker, to look at its history or its end again.
 
-OutputStage::OutputStage(Setup setup, int niceness, std::shared_ptr<Cues> cues, Ledger& ledger)
-    : setup_(std::move(setup)), cues_(std::move(cues)), ledger_(ledger), end_(setup_.end) {
+OutputStage::OutputStage(Setup setup, int niceness, std::shared_ptr<TimelineEvents> events,
+                         RecordingState& recording_state)
+    : setup_(std::move(setup)),
+      events_(std::move(events)),
+      recording_state_(recording_state),
+      end_(setup_.end) {
   if (setup_.opens_at_once) sink_ = setup_.make_sink(*this);
-  worker_ = Worker("reel-write", niceness, [this] { run(); });
+  thread_ = BackgroundThread("reel-write", niceness, [this] { run(); });
 }
 
 void OutputStage::begin(const Streams& streams, std::vector<PacketGroup> history) {
@@ -47,12 +51,12 @@ void OutputStage::close(const Status& encoding) {
 
 void OutputStage::stop() {
   Time never = Time::max();
-  end_.compare_exchange_strong(never, cues_->request_keyframe());
+  end_.compare_exchange_strong(never, events_->request_keyframe());
   inbox_.try_push({});
 }
 
 void OutputStage::split() {
-  const Time time = cues_->request_keyframe();
+  const Time time = events_->request_keyframe();
   const std::lock_guard lock(mutex_);
   if (splits_.size() < max_packets) splits_.push_back(time);
 }
@@ -73,13 +77,13 @@ Status OutputStage::status() const {
 
 void OutputStage::note_bytes(std::int64_t bytes) {
   bytes_ += bytes;
-  ledger_.count(&Stats::bytes_written, bytes);
+  recording_state_.count(&Stats::bytes_written, bytes);
 }
 
 void OutputStage::note_dropped(const Packet& packet) {
   if (!packet.is_video()) return;
   ++dropped_frames_;
-  ledger_.count(&Stats::lost_by_outputs);
+  recording_state_.count(&Stats::lost_by_outputs);
 }
 
 void OutputStage::note_new_part() {
@@ -153,16 +157,16 @@ bool OutputStage::write(const Packet& packet) {
     sink_->begin(streams, packet.time);
   }
   if (packet.is_video()) written_to_ = std::max(written_to, packet.time + packet.duration);
-  const StageTimer timer(ledger_, &Stats::write_time);
+  const StageTimer timer(recording_state_, &Stats::write_time);
   sink_->write(packet);
   return true;
 }
 
 // While no new frames come, as in a pause, the last ones stay inside the encoder until asked for.
 bool OutputStage::keeps_waiting(Time quiet_for) {
-  if (!reaches(cues_->timeline.upcoming(), end_)) return true;
+  if (!reaches(events_->timeline.upcoming(), end_)) return true;
   if (reaches(written_to_.value_or(setup_.start), end_)) return false;
-  cues_->await_frames_until(end_);
+  events_->await_frames_until(end_);
   return quiet_for < 5s;
 }
 

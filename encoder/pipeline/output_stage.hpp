@@ -1,11 +1,11 @@
 #pragma once
 
-#include "capture/core/bounded_queue.hpp"
-#include "capture/core/ledger.hpp"
-#include "capture/core/promise.hpp"
-#include "capture/core/worker.hpp"
-#include "encoder/media/packet_sink.hpp"
-#include "encoder/media/replay_ring.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
+#include "base/promise.hpp"
+#include "capture/core/recording_state.hpp"
+#include "encoder/packets/packet_sink.hpp"
+#include "encoder/packets/replay_buffer.hpp"
 
 namespace reel {
 
@@ -23,14 +23,15 @@ class OutputStage final : public SinkHost, public Promise<void> {
     Time end = Time::max();
   };
 
-  OutputStage(Setup setup, int niceness, std::shared_ptr<Cues> cues, Ledger& ledger);
+  OutputStage(Setup setup, int niceness, std::shared_ptr<TimelineEvents> events,
+              RecordingState& recording_state);
   ~OutputStage() override { close({}); }
 
   // From the encode that feeds it, in this order.
   void begin(const Streams& streams, std::vector<PacketGroup> history);
   void offer(const Packet& packet, bool may_wait);
   void close(const Status& encoding);
-  void join() { worker_.join(); }
+  void join() { thread_.join(); }
 
   // From the host.
   void stop();
@@ -51,7 +52,7 @@ class OutputStage final : public SinkHost, public Promise<void> {
   bool take_split_request(Time time) override;
   Time lag_of(const Packet& packet) const override { return newest_.load() - packet.time; }
   bool is_closing() const override { return closing_ || end_.load() != Time::max(); }
-  Cues& cues() const override { return *cues_; }
+  TimelineEvents& events() const override { return *events_; }
 
  private:
   void run();
@@ -64,8 +65,8 @@ class OutputStage final : public SinkHost, public Promise<void> {
   static constexpr std::size_t max_bytes = std::size_t{64} << 20;
 
   Setup setup_;
-  std::shared_ptr<Cues> cues_;
-  Ledger& ledger_;
+  std::shared_ptr<TimelineEvents> events_;
+  RecordingState& recording_state_;
   std::unique_ptr<PacketSink> sink_;
 
   mutable std::mutex mutex_;  // For the next five.
@@ -86,7 +87,7 @@ class OutputStage final : public SinkHost, public Promise<void> {
   bool overflowed_ = false;         // The feeding thread's.
   std::optional<Time> written_to_;  // The worker's: the end of the video so far.
   BoundedQueue<Packet> inbox_{max_packets, max_bytes};
-  Worker worker_;
+  BackgroundThread thread_;
 };
 
 }  // namespace reel

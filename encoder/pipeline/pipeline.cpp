@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {
@@ -27,18 +27,21 @@ std::shared_ptr<OutputStage> fed(std::shared_ptr<OutputStage> output, Connect co
 
 }  // namespace
 
-Pipeline::Pipeline(Setup setup, std::shared_ptr<Cues> cues, Ledger& ledger)
+Pipeline::Pipeline(Setup setup, std::shared_ptr<TimelineEvents> events,
+                   RecordingState& recording_state)
     : rate_(setup.video.rate),
       sound_tail_(setup.sound_tail),
       niceness_(setup.niceness),
       has_replay_(setup.replay.has_value()),
-      cues_(std::move(cues)),
-      ledger_(ledger),
-      fanout_(std::make_shared<Fanout>(setup.video.realtime, std::move(setup.replay), ledger)),
-      sound_(!setup.video.realtime, niceness_, cues_, ledger),
-      seconds_(sound_, *cues_),
-      encode_({setup.video, setup.audio, niceness_, 0, &seconds_}, fanout_, sound_, *cues_, ledger),
-      convert_(setup.video, niceness_, encode_, ledger) {}
+      events_(std::move(events)),
+      recording_state_(recording_state),
+      fanout_(std::make_shared<PacketFanout>(setup.video.realtime, std::move(setup.replay),
+                                             recording_state)),
+      sound_(!setup.video.realtime, niceness_, events_, recording_state),
+      seconds_(sound_, *events_),
+      encode_({setup.video, setup.audio, niceness_, 0, &seconds_}, fanout_, sound_, *events_,
+              recording_state),
+      convert_(setup.video, niceness_, encode_, recording_state) {}
 
 Pipeline::~Pipeline() {
   close(0);
@@ -65,7 +68,7 @@ void Pipeline::join() {
 
 std::shared_ptr<OutputStage> Pipeline::add_output(OutputStage::Setup setup,
                                                   std::optional<Time> history_from) {
-  setup.start = history_from ? Time{} : cues_->request_keyframe();
+  setup.start = history_from ? Time{} : events_->request_keyframe();
   return fed(start_output(std::move(setup)),
              [&](const auto& output) { fanout_->add(output, history_from); });
 }
@@ -89,7 +92,7 @@ std::shared_ptr<OutputStage> Pipeline::start_output(OutputStage::Setup setup) {
     refuse("a recording may write at most {} outputs at once", max_outputs);
   outputs_.reserve(max_outputs);
   return outputs_.emplace_back(
-      std::make_shared<OutputStage>(std::move(setup), niceness_, cues_, ledger_));
+      std::make_shared<OutputStage>(std::move(setup), niceness_, events_, recording_state_));
 }
 
 Status Pipeline::outputs_status() const {

@@ -12,12 +12,12 @@ class Pipeline final : public FrameSink {
   struct Setup {
     VideoSpec video;
     AudioSpec audio;
-    std::optional<ReplayRing> replay{};
+    std::optional<ReplayBuffer> replay{};
     int niceness = 0;
     Time sound_tail{};  // By how much the sound outlasts the picture.
   };
 
-  Pipeline(Setup setup, std::shared_ptr<Cues> cues, Ledger& ledger);
+  Pipeline(Setup setup, std::shared_ptr<TimelineEvents> events, RecordingState& recording_state);
   ~Pipeline() override;
 
   void deliver(Frame frame) override { convert_.deliver(std::move(frame)); }
@@ -40,7 +40,7 @@ class Pipeline final : public FrameSink {
   bool all_outputs_failed() const;
 
   void split_all();
-  SoundStage& sound() { return sound_; }
+  AudioStage& sound() { return sound_; }
   const char* encoder_name() const { return encode_.encoder_name(); }
 
  private:
@@ -50,13 +50,13 @@ class Pipeline final : public FrameSink {
   Time sound_tail_;
   int niceness_;
   bool has_replay_;
-  std::shared_ptr<Cues> cues_;
-  Ledger& ledger_;
+  std::shared_ptr<TimelineEvents> events_;
+  RecordingState& recording_state_;
   mutable std::mutex outputs_mutex_;
   std::vector<std::shared_ptr<OutputStage>> outputs_;
   Status earlier_failure_;  // Of an output that has been let go of.
-  std::shared_ptr<Fanout> fanout_;
-  SoundStage sound_;
+  std::shared_ptr<PacketFanout> fanout_;
+  AudioStage sound_;
   SecondEncodes seconds_;
   EncodeStage encode_;
   ConvertStage convert_;

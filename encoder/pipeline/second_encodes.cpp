@@ -1,16 +1,16 @@
 #include "encoder/pipeline/second_encodes.hpp"
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 
 SecondEncodes::Encode::Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output,
-                              SoundStage& sound, const Cues& cues)
+                              AudioStage& sound, const TimelineEvents& events)
     : rate(setup.video.rate),
       next_tick(setup.first_tick),
       output(std::move(only_output)),
-      fanout(std::make_shared<Fanout>(setup.video.realtime, std::nullopt, ledger)),
-      stage(std::move(setup), fanout, sound, cues, ledger) {
+      fanout(std::make_shared<PacketFanout>(setup.video.realtime, std::nullopt, recording_state)),
+      stage(std::move(setup), fanout, sound, events, recording_state) {
   fanout->add(output);
 }
 
@@ -18,8 +18,8 @@ void SecondEncodes::add(EncodeStage::Setup setup, std::shared_ptr<OutputStage> o
   constexpr std::size_t max_encodes = 8;
   if (snapshot().size() >= max_encodes)
     refuse("a recording may have at most {} further encodes", max_encodes);
-  setup.first_tick = first_tick_from(cues_.timeline.upcoming(), setup.video.rate);
-  auto encode = std::make_shared<Encode>(std::move(setup), std::move(output), sound_, cues_);
+  setup.first_tick = first_tick_from(events_.timeline.upcoming(), setup.video.rate);
+  auto encode = std::make_shared<Encode>(std::move(setup), std::move(output), sound_, events_);
   const std::lock_guard lock(mutex_);
   if (closed_) encode->stage.close(0);
   encodes_.push_back(std::move(encode));

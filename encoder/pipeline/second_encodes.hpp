@@ -6,9 +6,9 @@ namespace reel {
 
 /// Further encodes of the frames that the first one is given, each with its own settings and its
 /// own output. One ends when its output does.
-class SecondEncodes final : public EncodeStage::Audience {
+class SecondEncodes final : public EncodeStage::FrameObserver {
  public:
-  SecondEncodes(SoundStage& sound, const Cues& cues) : sound_(sound), cues_(cues) {}
+  SecondEncodes(AudioStage& sound, const TimelineEvents& events) : sound_(sound), events_(events) {}
 
   /// It starts with the next frame. Throws past the limit. Thread: the host's.
   void add(EncodeStage::Setup setup, std::shared_ptr<OutputStage> output);
@@ -19,22 +19,22 @@ class SecondEncodes final : public EncodeStage::Audience {
 
  private:
   struct Encode {
-    Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output, SoundStage& sound,
-           const Cues& cues);
+    Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output, AudioStage& sound,
+           const TimelineEvents& events);
 
     FrameRate rate;
     Tick next_tick;
     std::shared_ptr<OutputStage> output;
-    Ledger ledger;  // Its own, so that its failure is not the recording's.
-    std::shared_ptr<Fanout> fanout;
+    RecordingState recording_state;  // Its own, so that its failure is not the recording's.
+    std::shared_ptr<PacketFanout> fanout;
     EncodeStage stage;
   };
   using Encodes = std::vector<std::shared_ptr<Encode>>;
 
   Encodes snapshot() const;
 
-  SoundStage& sound_;
-  const Cues& cues_;
+  AudioStage& sound_;
+  const TimelineEvents& events_;
   mutable std::mutex mutex_;
   Encodes encodes_;
   bool closed_ = false;

@@ -5,7 +5,8 @@
 #include <mutex>
 #include <set>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/system.hpp"
 
 namespace reel {
 
@@ -19,14 +20,8 @@ Result<std::string> dated_path(const std::string& folder, const std::string& pre
     const std::lock_guard lock(mutex);
     const std::time_t now = std::time(nullptr);
     if (std::exchange(second, now) != now) given->clear();
-    std::tm local{};
-#ifdef _WIN32
-    localtime_s(&local, &now);
-#else
-    localtime_r(&now, &local);
-#endif
-    const std::string name =
-        fmt::format("{}{}{:%Y-%m-%d_%H-%M-%S}", prefix, prefix.empty() ? "" : "_", local);
+    const std::string name = fmt::format("{}{}{:%Y-%m-%d_%H-%M-%S}", prefix,
+                                         prefix.empty() ? "" : "_", os::local_time(now));
     const std::string stem = (std::filesystem::path(folder) / name).string();
     const std::string dotted = extension.starts_with('.') ? extension : '.' + extension;
     for (int number = 1;; ++number) {

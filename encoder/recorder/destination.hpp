@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "capture/core/errors.hpp"
-#include "encoder/ffmpeg/catalogue.hpp"
+#include "base/errors.hpp"
+#include "encoder/ffmpeg/containers.hpp"
 #include "encoder/ffmpeg/stream_address.hpp"
 #include "encoder/ffmpeg/video_spec.hpp"
 #include "encoder/outputs/file_options.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capture/core/log.hpp"
+#include "base/log.hpp"
 #include "encoder/recorder/destination.hpp"
 #include "encoder/recorder/plan.hpp"
 #include "encoder/recorder/settings.hpp"
@@ -24,9 +24,9 @@ bool asks_for_other_frames(const Settings& second, const Settings& first) {
 
 }  // namespace
 
-Encoding::Encoding(const std::string& output, const Settings& settings, std::shared_ptr<Cues> cues,
-                   Ledger& ledger)
-    : settings_(settings), cues_(std::move(cues)) {
+Encoding::Encoding(const std::string& output, const Settings& settings,
+                   std::shared_ptr<TimelineEvents> events, RecordingState& recording_state)
+    : settings_(settings), events_(std::move(events)) {
   std::optional<OutputStage::Setup> first;
   Destination::naming(output, [&] {
     std::optional<Destination> destination;
@@ -43,7 +43,7 @@ Encoding::Encoding(const std::string& output, const Settings& settings, std::sha
   // Its share of the samples may be one more than its length alone would give. The join cuts it.
   if (settings.shard) setup.sound_tail = 1ms;
   if (settings.replay) setup.replay.emplace(time_of(*settings.replay), settings.replay_bytes);
-  pipeline_ = std::make_unique<Pipeline>(std::move(setup), cues_, ledger);
+  pipeline_ = std::make_unique<Pipeline>(std::move(setup), events_, recording_state);
   if (!first) return;
   first->opens_at_once = true;
   first_output_ = pipeline_->add_output(std::move(*first));
@@ -53,7 +53,7 @@ bool Encoding::suits(const Container& container) const {
   if (video_.animation || container.kind != Container::Kind::video || settings_.shard) return false;
   const bool sound_fits =
       container.sound.empty() || std::ranges::count(container.sound, audio_.codec) > 0;
-  const bool may_get_sound = has_sound_ || cues_->timeline.upcoming() == Time{};
+  const bool may_get_sound = has_sound_ || events_->timeline.upcoming() == Time{};
   return container.holds(video_.encoder->id) && (sound_fits || !may_get_sound);
 }
 
@@ -126,13 +126,13 @@ std::shared_ptr<OutputStage> Encoding::save_replay(const std::string& path, Repl
       refuse("{} does not hold what {} has encoded; name the file .mkv",
              destination.container().name, video_.encoder->name);
     }
-    const Time now = cues_->timeline.upcoming();
+    const Time now = events_->timeline.upcoming();
     clip.end = now + span.after;
     return pipeline_->add_output(std::move(clip), now - std::min(now, span.before));
   });
 }
 
-std::shared_ptr<AudioInlet> Encoding::add_audio(const AudioFormat& format, bool may_add_track) {
+std::shared_ptr<SourceQueue> Encoding::add_audio(const AudioFormat& format, bool may_add_track) {
   if (format.rate < 1000 || format.rate > 768'000)
     refuse("a sample rate of {} is not from 1000 to 768000", format.rate);
   if (format.channels < 1 || format.channels > 8)
@@ -142,9 +142,8 @@ std::shared_ptr<AudioInlet> Encoding::add_audio(const AudioFormat& format, bool 
   if (format.delay < -200ms || format.delay > 10s)
     refuse("a source's delay must be from -0.2 to 10 s");
   if (!audio_.codec.empty()) audio_encoder_for(audio_.codec);
-  const SoundFormat sound{
-      format.rate, format.channels,
-      format.format == SampleFormat::f32 ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16};
+  const PcmFormat sound{format.rate, format.channels,
+                        format.format == SampleFormat::f32 ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16};
   auto inlet = pipeline_->sound().add_source(sound, format.planar, format.track, format.delay,
                                              may_add_track);
   inlet->gain = format.gain;

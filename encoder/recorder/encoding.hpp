@@ -14,14 +14,14 @@ struct Container;
 class Encoding {
  public:
   /// With an empty `output` there is only the replay buffer.
-  Encoding(const std::string& output, const Settings& settings, std::shared_ptr<Cues> cues,
-           Ledger& ledger);
+  Encoding(const std::string& output, const Settings& settings,
+           std::shared_ptr<TimelineEvents> events, RecordingState& recording_state);
 
   /// Shares the first encode if that suits the output, and else makes a second.
   std::shared_ptr<OutputStage> add_output(const std::string& output);
   std::shared_ptr<OutputStage> add_output(const std::string& output, Settings settings);
   std::shared_ptr<OutputStage> save_replay(const std::string& path, ReplaySpan span);
-  std::shared_ptr<AudioInlet> add_audio(const AudioFormat& format, bool may_add_track);
+  std::shared_ptr<SourceQueue> add_audio(const AudioFormat& format, bool may_add_track);
 
   const VideoSpec& video() const { return video_; }
   Pipeline& pipeline() const { return *pipeline_; }
@@ -31,7 +31,7 @@ class Encoding {
   bool suits(const Container& container) const;
 
   Settings settings_;
-  std::shared_ptr<Cues> cues_;
+  std::shared_ptr<TimelineEvents> events_;
   VideoSpec video_;
   AudioSpec audio_;
   bool has_sound_ = false;

@@ -2,7 +2,7 @@
 #include <reel/audio.hpp>
 #include <reel/output.hpp>
 
-#include "encoder/audio/audio_inlet.hpp"
+#include "encoder/audio/source_queue.hpp"
 #include "encoder/ffmpeg/ffmpeg_log.hpp"
 #include "encoder/pipeline/output_stage.hpp"
 

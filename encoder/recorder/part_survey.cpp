@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 

@@ -8,10 +8,10 @@
 #include <ranges>
 #include <tuple>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
-#include "capture/core/text.hpp"
-#include "capture/core/worker.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
+#include "base/system.hpp"
+#include "base/text.hpp"
 #include "capture/gl/shader_route.hpp"
 #include "encoder/convert/light.hpp"
 #include "encoder/ffmpeg/hardware.hpp"
@@ -224,7 +224,7 @@ Settings completed(const Settings& settings, const Container& container) {
   return with_profile(as_shard(settings, container), container);
 }
 
-Exposure::Options plan_exposure(const Settings& settings) {
+Blending::Options plan_blending(const Settings& settings) {
   if (settings.mode != Mode::offline &&
       (settings.motion_blur > 1 || settings.frame_range || settings.shard)) {
     refuse("motion-blur, frame-range and shard count the captures, so they need mode=offline");
@@ -253,7 +253,7 @@ VideoSpec plan_video(const Settings& settings, const Container& container,
       .lossless = settings.lossless,
       .keyframe_interval =
           static_cast<int>(ticks_nearest(settings.keyframe_interval, settings.fps)),
-      .cores = settings.threads.value_or(usable_cores()),
+      .cores = settings.threads.value_or(os::usable_cores()),
       .cores_are_set = settings.threads.has_value(),
       .preset = lower_case(settings.preset),
       .quality = settings.quality,

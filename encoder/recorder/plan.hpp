@@ -3,9 +3,9 @@
 
 #include <reel/settings.hpp>
 
-#include "capture/core/exposure.hpp"
+#include "capture/core/blending.hpp"
 #include "encoder/ffmpeg/audio_encoder.hpp"
-#include "encoder/ffmpeg/catalogue.hpp"
+#include "encoder/ffmpeg/containers.hpp"
 #include "encoder/ffmpeg/video_spec.hpp"
 
 namespace reel {
@@ -17,7 +17,7 @@ struct GpuWork;
 Settings completed(const Settings& settings, const Container& container);
 
 /// How captures become frames. Throws on what the mode rules out.
-Exposure::Options plan_exposure(const Settings& settings);
+Blending::Options plan_blending(const Settings& settings);
 
 /// Chooses the encoders to try, the pixel format and the colour. The settings must be in range.
 VideoSpec plan_video(const Settings& settings, const Container& container,

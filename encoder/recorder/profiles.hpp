@@ -2,7 +2,7 @@
 
 #include <reel/settings.hpp>
 
-#include "encoder/ffmpeg/catalogue.hpp"
+#include "encoder/ffmpeg/containers.hpp"
 
 namespace reel {
 

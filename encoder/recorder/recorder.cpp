@@ -1,6 +1,6 @@
 #include <reel/recorder.hpp>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/recorder/recording.hpp"
 
 namespace reel {
@@ -134,6 +134,8 @@ Status Recorder::status() const {
   return attempt([&] { present(recording_).status().value(); });
 }
 
-Stats Recorder::stats() const { return recording_ ? recording_->ledger().stats() : Stats{}; }
+Stats Recorder::stats() const {
+  return recording_ ? recording_->recording_state().stats() : Stats{};
+}
 
 }  // namespace reel

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "capture/core/callback_sink.hpp"
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
 #include "capture/gl/gl_feed.hpp"
 #include "encoder/recorder/plan.hpp"
 #include "encoder/recorder/settings.hpp"
@@ -14,20 +14,20 @@ namespace reel {
 
 Recording::Recording(const Settings& settings, Clock clock)
     : convert_((check_ranges(settings), settings.convert)),
-      cues_(std::make_shared<Cues>(std::move(clock))),
-      intake_({settings.fps, settings.mode == Mode::offline, settings.size}, cues_->timeline,
-              ledger_),
-      exposure_(plan_exposure(settings)) {}
+      events_(std::make_shared<TimelineEvents>(std::move(clock))),
+      intake_({settings.fps, settings.mode == Mode::offline, settings.size}, events_->timeline,
+              recording_state_),
+      blending_(plan_blending(settings)) {}
 
 Recording::Recording(const std::string& output, const Settings& settings, Clock clock)
     : Recording(settings, std::move(clock)) {
-  sink_ = &encoding_.emplace(output, settings, cues_, ledger_).pipeline();
+  sink_ = &encoding_.emplace(output, settings, events_, recording_state_).pipeline();
 }
 
 Recording::Recording(FrameCallback callback, const Settings& settings, Clock clock)
     : Recording(settings, std::move(clock)) {
   callback_ = std::make_unique<CallbackSink>(std::move(callback), settings.fps,
-                                             niceness_of(settings.priority), ledger_);
+                                             niceness_of(settings.priority), recording_state_);
   sink_ = callback_.get();
 }
 
@@ -41,8 +41,8 @@ void Recording::attach(std::shared_ptr<GlContext> context) {
   if (gl_feed_) fail(ErrorCode::wrong_state, "the recorder still has a context; detach it first");
   const GpuWork work =
       encoding_ ? plan_gpu_work(convert_, encoding_->video(), context->features()) : GpuWork{};
-  gl_feed_ =
-      std::make_unique<GlFeed>(std::move(context), work, intake_, ledger_, *sink_, &exposure_);
+  gl_feed_ = std::make_unique<GlFeed>(std::move(context), work, intake_, recording_state_, *sink_,
+                                      &blending_);
   gl_feed_->prepare();
 }
 
@@ -70,7 +70,7 @@ void Recording::feeding(Work&& work) {
     }
     throw;
   }
-  cues_->announce_start();
+  events_->announce_start();
   check_running();
 }
 
@@ -106,7 +106,7 @@ void Recording::capture(const Source& source) {
 void Recording::submit(const FrameView& frame) {
   feeding([&] {
     if (!make_way_for(frame)) return;
-    if (!memory_feed_) memory_feed_.emplace(intake_, ledger_, *sink_, &exposure_);
+    if (!memory_feed_) memory_feed_.emplace(intake_, recording_state_, *sink_, &blending_);
     memory_feed_->submit(frame);
   });
 }
@@ -114,11 +114,11 @@ void Recording::submit(const FrameView& frame) {
 void Recording::relay(const FrameView& frame, Time drawn_at) {
   if (frame.time) refuse("a relayed frame has the moment when it was drawn, and no other time");
   // As for a host's time, a wrong unit or clock must not fill the disk with repeats.
-  const double age = seconds_in(cues_->timeline.clock_now()) - seconds_in(drawn_at);
+  const double age = seconds_in(events_->timeline.clock_now()) - seconds_in(drawn_at);
   if (!intake_.offline() && std::abs(age) > 3600) {
     refuse("the frame was drawn {:g} s ago; give a moment on the steady clock within an hour", age);
   }
-  ledger_.expect_late_frames();
+  recording_state_.expect_late_frames();
   intake_.backdate(drawn_at);
   const Status submitted = attempt([&] { submit(frame); });
   intake_.backdate(std::nullopt);
@@ -126,21 +126,21 @@ void Recording::relay(const FrameView& frame, Time drawn_at) {
 }
 
 void Recording::set_overlay(const Overlay& overlay) {
-  const bool had_overlay = static_cast<bool>(exposure_.overlay());
-  exposure_.overlay().set(overlay);
-  if (gl_feed_ && !had_overlay && exposure_.overlay()) gl_feed_->prepare();
+  const bool had_overlay = static_cast<bool>(blending_.overlay());
+  blending_.overlay().set(overlay);
+  if (gl_feed_ && !had_overlay && blending_.overlay()) gl_feed_->prepare();
 }
 
 void Recording::mark(const std::string& title) {
   running_encoding();
-  if (exposure_.is_in_range()) cues_->mark(title);
+  if (blending_.is_in_range()) events_->mark(title);
 }
 
 void Recording::set_paused(bool paused, std::optional<Time> since) {
   check_running();
   collect_if_current();
   intake_.set_paused(paused, since);
-  cues_->announce_start();
+  events_->announce_start();
 }
 
 void Recording::stop() {
@@ -162,7 +162,7 @@ Pending<void> Recording::stop_async() {
   end_here();
   if (intake_.offline()) release_context();
   auto finished = std::make_shared<Promise<void>>();
-  finisher_ = Worker("reel-stop", 0, [this, finished] {
+  finisher_ = BackgroundThread("reel-stop", 0, [this, finished] {
     // Only the host's thread can collect the last frames, and it may not call again.
     frames_are_in_.await(std::chrono::milliseconds(500));
     sink_->close(*end_);
@@ -182,7 +182,7 @@ void Recording::collect_last_frames() {
 Status Recording::wait_until_finished() {
   return attempt([&] {
     sink_->join();
-    ledger_.drop_all(&Stats::dropped_abandoned);
+    recording_state_.drop_all(&Stats::dropped_abandoned);
     status().value();
     if (encoding_) encoding_->pipeline().outputs_status().value();
     if (intake_.started()) return;
@@ -201,10 +201,10 @@ Encoding& Recording::running_encoding() {
   return encoding();
 }
 
-std::shared_ptr<AudioInlet> Recording::add_audio(const AudioFormat& format) {
-  const Exposure::Options& frames = exposure_.options();
+std::shared_ptr<SourceQueue> Recording::add_audio(const AudioFormat& format) {
+  const Blending::Options& frames = blending_.options();
   Encoding& encoding = running_encoding();
-  if (frames.first_frame > 0 && exposure_.next().frame > 0) {
+  if (frames.first_frame > 0 && blending_.next().frame > 0) {
     fail(ErrorCode::wrong_state,
          "frame-range and shard count the samples, so add each source before the first capture");
   }
@@ -212,7 +212,7 @@ std::shared_ptr<AudioInlet> Recording::add_audio(const AudioFormat& format) {
   // As much of a delay as has passed by the first frame is applied by keeping earlier samples.
   AudioFormat rest = format;
   if (rest.delay > Time{}) rest.delay -= std::min(rest.delay, time_of(frames.first_frame, rate));
-  std::shared_ptr<AudioInlet> inlet = encoding.add_audio(rest, !intake_.started());
+  std::shared_ptr<SourceQueue> inlet = encoding.add_audio(rest, !intake_.started());
   // The mixer itself cuts what an early source has before the first frame.
   const std::int64_t delay = std::llround(seconds_in(format.delay) * format.rate);
   const auto sample_of = [&](std::int64_t frame) {
@@ -224,10 +224,10 @@ std::shared_ptr<AudioInlet> Recording::add_audio(const AudioFormat& format) {
 }
 
 Status Recording::status() {
-  if (encoding_ && !ledger_.failed() && encoding_->pipeline().all_outputs_failed()) {
-    ledger_.fail_quietly(encoding_->pipeline().outputs_status().error());
+  if (encoding_ && !recording_state_.failed() && encoding_->pipeline().all_outputs_failed()) {
+    recording_state_.fail_quietly(encoding_->pipeline().outputs_status().error());
   }
-  return ledger_.status();
+  return recording_state_.status();
 }
 
 void Recording::check_caller() const {
@@ -255,8 +255,8 @@ void Recording::release_context() {
 }
 
 void Recording::close_shutter() {
-  if (end_ || ledger_.failed()) return;
-  ledger_.watch([&] {
+  if (end_ || recording_state_.failed()) return;
+  recording_state_.watch([&] {
     if (gl_feed_) gl_feed_->close_shutter();
     if (memory_feed_) memory_feed_->close_shutter();
   });

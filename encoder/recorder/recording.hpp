@@ -3,7 +3,7 @@
 #include <reel/gl.hpp>
 #include <reel/settings.hpp>
 
-#include "capture/core/birthplace.hpp"
+#include "base/fork_guard.hpp"
 #include "capture/core/memory_feed.hpp"
 #include "encoder/recorder/encoding.hpp"
 
@@ -12,7 +12,7 @@ namespace reel {
 class GlFeed;
 
 /// What is behind a Recorder: it joins the feeds to a sink, and takes them apart in a safe order.
-class Recording : public Birthplace {
+class Recording : public ForkGuard {
  public:
   Recording(const std::string& output, const Settings& settings, Clock clock = monotonic_now);
   Recording(FrameCallback callback, const Settings& settings, Clock clock = monotonic_now);
@@ -38,15 +38,15 @@ class Recording : public Birthplace {
   Encoding& running_encoding();
 
   /// Of the sound that goes in, only that of the range of frames is kept.
-  std::shared_ptr<AudioInlet> add_audio(const AudioFormat& format);
+  std::shared_ptr<SourceQueue> add_audio(const AudioFormat& format);
 
   /// Thread: any.
   Status status();
 
-  Exposure& exposure() { return exposure_; }
-  Cues& cues() const { return *cues_; }
+  Blending& blending() { return blending_; }
+  TimelineEvents& events() const { return *events_; }
   const Intake& intake() const { return intake_; }
-  const Ledger& ledger() const { return ledger_; }
+  const RecordingState& recording_state() const { return recording_state_; }
 
  private:
   Recording(const Settings& settings, Clock clock);
@@ -63,10 +63,10 @@ class Recording : public Birthplace {
   Status wait_until_finished();
 
   Convert convert_;
-  Ledger ledger_;
-  std::shared_ptr<Cues> cues_;
+  RecordingState recording_state_;
+  std::shared_ptr<TimelineEvents> events_;
   Intake intake_;
-  Exposure exposure_;
+  Blending blending_;
   std::optional<Encoding> encoding_;
   std::unique_ptr<FrameSink> callback_;
   FrameSink* sink_ = nullptr;
@@ -78,7 +78,7 @@ class Recording : public Birthplace {
   // For a stop in the background.
   Promise<void> frames_are_in_;
   std::shared_ptr<Promise<void>> finished_;
-  Worker finisher_;
+  BackgroundThread finisher_;
 };
 
 }  // namespace reel

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/text.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 
 namespace reel {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace reel {
 namespace {

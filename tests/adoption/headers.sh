@@ -7,7 +7,7 @@ strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 read -ra imgui < <(pkg-config --cflags-only-I imgui | sed 's/-I/-isystem/g')
 includes=()
 # The capture headers come first, since they must do without the others.
-for half in capture encoder; do
+for half in base capture encoder; do
   includes+=("-I$REEL_SOURCE/$half/include")
   while read -r header; do
     echo "#include <$header>" | tee -a all.cpp >alone
@@ -19,7 +19,7 @@ for half in capture encoder; do
 done
 
 # The panel is made to be compiled with the host's Dear ImGui.
-expect "the other libraries' headers" "$(grep -rhE '^# *include' "$REEL_SOURCE"/{capture,encoder}/include |
+expect "the other libraries' headers" "$(grep -rhE '^# *include' "$REEL_SOURCE"/{base,capture,encoder}/include |
   grep -vE '<(reel/.*|[a-z_]+|std(def|int)\.h)>' | sort -u)" "#include <imgui.h>"
 
 # Xlib defines Status, None and others; Qt takes three words.

@@ -26,5 +26,5 @@ diff "$REEL_SOURCE/tests/adoption/exported_symbols.txt" "$REEL_BUILD/exported_sy
   fail "the exports have changed; if that is meant, copy $REEL_BUILD/exported_symbols.txt to tests/adoption"
 
 # Each function that a C header declares is there to be linked.
-diff <(grep -rhzoP 'REEL_API [^;(]*\K\breel_\w+(?=\()' "$REEL_SOURCE"/{capture,encoder}/include | tr '\0' '\n' | LC_ALL=C sort) \
+diff <(grep -rhzoP 'REEL_API [^;(]*\K\breel_\w+(?=\()' "$REEL_SOURCE"/{base,capture,encoder}/include | tr '\0' '\n' | LC_ALL=C sort) \
   <(grep '^reel_' "$REEL_BUILD/exported_symbols.txt") || fail "the C headers and the library differ"

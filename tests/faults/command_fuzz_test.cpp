@@ -4,9 +4,9 @@
 
 #include "tests/faults/mutator.hpp"
 #include "tests/support/process.hpp"
-#include "tools/command/control.hpp"
-#include "tools/link/protocol.hpp"
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/cli/control.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
 
 namespace reel::test {
 namespace {
@@ -28,22 +28,21 @@ class CommandFuzzTest : public testing::Test {
     return words;
   }
 
-  link::Channel connect(const char* socket) {
-    std::optional<link::Channel> channel;
+  ipc::Channel connect(const char* socket) {
+    std::optional<ipc::Channel> channel;
     eventually([&] {
       for (const fs::path& run : fs::directory_iterator(home / "run")) run_folder = run;
-      if (auto made = link::Channel::connect(run_folder / socket))
-        channel.emplace(std::move(*made));
+      if (auto made = ipc::Channel::connect(run_folder / socket)) channel.emplace(std::move(*made));
       return channel.has_value();
     });
     return std::move(channel.value());
   }
 
-  command::ControlMessage ask(const std::string& message) {
-    link::Channel channel = connect(command::control_socket);
+  cli::ControlMessage ask(const std::string& message) {
+    ipc::Channel channel = connect(cli::control_socket);
     channel.send(std::as_bytes(std::span(message)));
     channel.wait();
-    return command::ControlMessage::receive(channel).value_or(command::ControlMessage{"no answer"});
+    return cli::ControlMessage::receive(channel).value_or(cli::ControlMessage{"no answer"});
   }
 
   void ask_anything(Dice& dice) {
@@ -56,23 +55,23 @@ class CommandFuzzTest : public testing::Test {
     // With no slash, no path leaves the folder and no text is an address.
     std::erase(message, '/');
     if (message.empty() || message.starts_with("stop")) return;
-    const command::ControlMessage reply = ask(message);
+    const cli::ControlMessage reply = ask(message);
     EXPECT_TRUE(reply.head == "ok" || (reply.head == "error" && !reply.body.empty()))
         << reply.head << " to " << testing::PrintToString(message.substr(0, 80));
   }
 
-  static void send_frame(link::Channel& channel, Dice* garbler) {
-    const link::FrameNote note{.size = {32, 32},
-                               .time = std::chrono::steady_clock::now().time_since_epoch()};
+  static void send_frame(ipc::Channel& channel, Dice* garbler) {
+    const ipc::FrameMessage note{.size = {32, 32},
+                                 .time = std::chrono::steady_clock::now().time_since_epoch()};
     std::string bytes(reinterpret_cast<const char*>(&note), sizeof note);
-    link::Descriptor memory = link::new_memory_file(4096);
+    ipc::Descriptor memory = ipc::new_memory_file(4096);
     if (garbler != nullptr) {
       Dice& dice = *garbler;
       const int word = dice.of({0, 1, 2, 7, 8, 31, 33, 1024, 1 << 30, INT_MAX, -1, INT_MIN});
       std::memcpy(&bytes[sizeof word * dice.below(sizeof note / sizeof word)], &word, sizeof word);
       if (dice.one_in(4)) bytes = mutated(bytes, dice, {bytes}) + " ";
-      if (dice.one_in(4)) memory = link::new_memory_file(dice.of({0, 4095, 1 << 20}));
-      if (dice.one_in(8)) memory = link::Descriptor(dice.one_in(2) ? memfd_create("", 0) : -1);
+      if (dice.one_in(4)) memory = ipc::new_memory_file(dice.of({0, 4095, 1 << 20}));
+      if (dice.one_in(8)) memory = ipc::Descriptor(dice.one_in(2) ? memfd_create("", 0) : -1);
     }
     channel.send(std::as_bytes(std::span(bytes)), memory.get());
     for (std::array<std::byte, 64> slot{}; channel.receive(slot);) {
@@ -81,12 +80,12 @@ class CommandFuzzTest : public testing::Test {
 
   /// Anywhere but in the flag by which the shim ends the recording.
   void scribble_on_the_board(Dice& dice) const {
-    const link::Descriptor file(open((run_folder / link::board_file).c_str(), O_RDWR));
-    const link::SharedMemory memory(file);
-    auto* board = reinterpret_cast<link::Board*>(memory.data());
+    const ipc::Descriptor file(open((run_folder / ipc::shared_state_file).c_str(), O_RDWR));
+    const ipc::SharedMemory memory(file);
+    auto* shared_state = reinterpret_cast<ipc::SharedState*>(memory.data());
     for (int n = 0; n < 2000; ++n) {
       void* place = memory.data() + dice.below(memory.size());
-      if (place != &board->failed) std::memset(place, dice.below(256), 1);
+      if (place != &shared_state->failed) std::memset(place, dice.below(256), 1);
     }
   }
 
@@ -98,7 +97,7 @@ TEST_F(CommandFuzzTest, NoMessageFromTheShimOrTheControlSocketCostsTheRecording)
   repeat(1, 20, [&](Dice& dice) {
     Process recording(reel({"record", "-o", "out.mkv", "--overwrite", "--no-sound", "--replay", "1",
                             "--fps", "200", "--threads", "1", "--", "sleep", "600"}));
-    link::Channel frames = connect(link::frames_socket);
+    ipc::Channel frames = connect(ipc::frames_socket);
     for (int n = 0; n < 4; ++n) send_frame(frames, nullptr);
     for (int n = 0; n < (is_thorough() ? 300 : 60); ++n) {
       for (int i = 0; i < 10; ++i) send_frame(frames, dice.one_in(4) ? nullptr : &dice);
@@ -106,7 +105,7 @@ TEST_F(CommandFuzzTest, NoMessageFromTheShimOrTheControlSocketCostsTheRecording)
       ask_anything(dice);
     }
     EXPECT_THAT(ask("status").body, HasSubstr("\"frames\""));
-    const command::ControlMessage stopped = ask("stop");
+    const cli::ControlMessage stopped = ask("stop");
     EXPECT_EQ(stopped.head, "ok") << stopped.body;
     EXPECT_EQ(recording.wait(), 0);
     played(home / "work/out.mkv");

@@ -11,7 +11,7 @@
 #include "tests/support/media_file.hpp"
 #include "tests/support/nginx.hpp"
 #include "tests/support/sound.hpp"
-#include "tools/script/schedule.hpp"
+#include "tools/reel/script/schedule.hpp"
 
 namespace reel::test {
 namespace {
@@ -150,9 +150,9 @@ TEST(LongTest, ADayOnASimulatedClockStaysFlatAndHasEveryFrameInStepWithItsSound)
     push_signal([&](const float* samples, std::size_t count) { sound->push(samples, count); },
                 block);
     // The workers get the time that they would have had.
-    for (const Ledger& ledger = recording.ledger();
-         ledger.in_flight() > 2 ||
-         ledger.stats().audio_samples + 48000 < 960 * std::uint64_t(block);) {
+    for (const RecordingState& recording_state = recording.recording_state();
+         recording_state.in_flight() > 2 ||
+         recording_state.stats().audio_samples + 48000 < 960 * std::uint64_t(block);) {
       std::this_thread::sleep_for(20us);
     }
     if (block % 180'000 == 179'950) usage.push_back(Usage::now());

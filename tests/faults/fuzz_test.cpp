@@ -1,10 +1,10 @@
 // The parsers of text and of parts. Nothing here opens a connection.
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/ffmpeg/stream_address.hpp"
 #include "encoder/recorder/settings.hpp"
 #include "encoder/recorder/shard.hpp"
 #include "tests/faults/mutator.hpp"
-#include "tools/script/schedule.hpp"
+#include "tools/reel/script/schedule.hpp"
 
 namespace reel::test {
 namespace {
@@ -121,9 +121,10 @@ TEST(FuzzTest, AScriptGivesCuesInOrderOrTheLineOfItsMistake) {
         ASSERT_THAT(mistake->message, Not(IsEmpty())) << text;
         continue;
       }
-      const auto& [cues, frames] = std::get<script::Schedule>(result);
-      ASSERT_TRUE(std::ranges::is_sorted(cues, {}, &script::Cue::frame)) << text;
-      ASSERT_TRUE(cues.empty() || (cues.front().frame >= 0 && cues.back().frame <= frames)) << text;
+      const auto& [events, frames] = std::get<script::Schedule>(result);
+      ASSERT_TRUE(std::ranges::is_sorted(events, {}, &script::Cue::frame)) << text;
+      ASSERT_TRUE(events.empty() || (events.front().frame >= 0 && events.back().frame <= frames))
+          << text;
     }
   });
 }

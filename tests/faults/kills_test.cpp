@@ -5,7 +5,7 @@
 #include <deque>
 #include <thread>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "tests/faults/injector.hpp"
 #include "tests/faults/trial.hpp"
 #include "tests/support/sound.hpp"

@@ -1,6 +1,6 @@
 #include <sys/resource.h>
 
-#include "encoder/media/replay_ring.hpp"
+#include "encoder/packets/replay_buffer.hpp"
 #include "tests/faults/trial.hpp"
 #include "tests/support/gl_host.hpp"
 
@@ -77,7 +77,7 @@ TEST(LimitsTest, OneTooManyIsRefusedAndTheRecordingGoesOn) {
 }
 
 TEST(LimitsTest, TinyPacketsDoNotTakeTheReplayBufferPastItsMemory) {
-  ReplayRing ring(2h, 10'000'000);
+  ReplayBuffer ring(2h, 10'000'000);
   for (int n = 0; n < 30'000; ++n) ring.add({{}, 0, n * 1ms, 1ms, 20, n % 100 == 0});
   EXPECT_EQ(ring.covered(), 19500ms);  // At 512 bytes for each packet.
 }

@@ -18,6 +18,6 @@ for language in c cpp; do
 done
 
 read -ra flags < <(pkg-config --cflags imgui sdl2)
-flags+=(-fsyntax-only -Werror "-I$REEL_SOURCE"/{capture,encoder}/include)
+flags+=(-fsyntax-only -Werror "-I$REEL_SOURCE"/{base,capture,encoder}/include)
 cc -std=c99 -Wpedantic "${flags[@]}" all.c
 c++ -std=c++20 "${flags[@]}" all.cpp

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "tools/script/schedule.hpp"
-#include "tools/script/transcript.hpp"
+#include "tools/reel/script/schedule.hpp"
+#include "tools/reel/script/transcript.hpp"
 
 namespace reel::script {
 namespace {

@@ -6,8 +6,8 @@ pkg_check_modules(ReelPngPeers REQUIRED IMPORTED_TARGET libpng stb)
 
 # A library of its own, so that it can be preloaded into ffmpeg too.
 add_library(reel_bench_meter SHARED encoder_meter.cpp)
-target_include_directories(reel_bench_meter PRIVATE
-  "${PROJECT_SOURCE_DIR}" ${ReelFFmpeg_INCLUDE_DIRS})
+target_include_directories(reel_bench_meter PRIVATE ${ReelFFmpeg_INCLUDE_DIRS})
+reel_share_headers(reel_bench_meter)
 target_link_libraries(reel_bench_meter PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(reel_bench_meter PROPERTIES CXX_VISIBILITY_PRESET default)
 
@@ -23,7 +23,8 @@ target_link_libraries(reel-bench PRIVATE
 # The launch suite runs this game and the reel command.
 find_package(glfw3 REQUIRED)
 add_executable(reel-bench-game game/main.cpp scene.cpp shader_program.cpp)
-target_link_libraries(reel-bench-game PRIVATE reel_headless reel_link glfw)
+target_link_libraries(reel-bench-game PRIVATE reel_headless reel_ipc glfw)
+reel_share_headers(reel-bench-game)
 add_dependencies(reel-bench reel-bench-game)
 if(REEL_BUILD_COMMAND)
   add_dependencies(reel-bench reel_command)

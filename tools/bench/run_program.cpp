@@ -5,14 +5,14 @@
 #include <sys/wait.h>
 
 #include "tools/bench/machine.hpp"
-#include "tools/link/descriptor.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
 namespace reel::bench {
 
 void run_program(const std::vector<std::string>& command, const launch::Environment& environment) {
   const ScratchFolder folder;
   const std::string log_path = folder.file("log");
-  const link::Descriptor log(open(log_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  const ipc::Descriptor log(open(log_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   int status = 0;
   waitpid(launch::spawn({launch::find_program(command[0]).value_or(command[0]), command,
                          environment, log.get(), log.get()}),

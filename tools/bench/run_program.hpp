@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/process.hpp"
 
 namespace reel::bench {
 

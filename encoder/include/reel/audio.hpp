@@ -7,7 +7,7 @@
 
 namespace reel {
 
-class AudioInlet;
+class SourceQueue;
 
 enum class SampleFormat { f32, s16 };
 
@@ -40,8 +40,8 @@ class REEL_API AudioSource {
 
  private:
   friend class Recorder;
-  explicit AudioSource(std::shared_ptr<AudioInlet> inlet) : inlet_(std::move(inlet)) {}
-  std::shared_ptr<AudioInlet> inlet_;
+  explicit AudioSource(std::shared_ptr<SourceQueue> inlet) : inlet_(std::move(inlet)) {}
+  std::shared_ptr<SourceQueue> inlet_;
 };
 
 }  // namespace reel

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "capture/core/ledger.hpp"
+#include "capture/core/recording_state.hpp"
 #include "tests/support/basics.hpp"
 
 namespace reel::test {
@@ -16,7 +16,7 @@ struct Overload {
     for (const Tick end = tick + std::llround(seconds * 60); tick < end; ++tick) {
       backlog = std::max(0.0, backlog - encoder_fps / 60);
       if (!throttle.offer(tick, static_cast<std::size_t>(std::ceil(backlog)))) continue;
-      if (std::ceil(backlog) >= Ledger::max_in_flight) {
+      if (std::ceil(backlog) >= RecordingState::max_in_flight) {
         throttle.note_drop();
         ++drops;
         continue;

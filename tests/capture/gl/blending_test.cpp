@@ -13,20 +13,20 @@ constexpr Rgba opaque_black{0, 0, 0, 255};
 constexpr Rgba opaque_white{255, 255, 255, 255};
 
 struct ImageSink final : FrameSink {
-  explicit ImageSink(Ledger& to_settle) : ledger(to_settle) {}
+  explicit ImageSink(RecordingState& to_settle) : recording_state(to_settle) {}
 
   void deliver(Frame frame) override {
     Image& image = images.emplace_back(frame.canvas, Rgba{});
     Picture to = picture_of(image.view());
     to.layout.alpha = true;
     EXPECT_TRUE(FrameConverter(colour, 1).convert(frame, to));
-    ledger.settle(frame.tick);
+    recording_state.settle(frame.tick);
   }
   void confirm(bool /*intact*/) override {}
   void close(Tick /*end*/) override {}
   void join() override {}
 
-  Ledger& ledger;
+  RecordingState& recording_state;
   Colour colour;
   std::vector<Image> images;
 };
@@ -38,9 +38,9 @@ struct Feed {
   bool shaders_are_wrong = false;
 };
 
-class DarkroomTest : public testing::TestWithParam<Feed> {
+class BlendingTest : public testing::TestWithParam<Feed> {
  protected:
-  DarkroomTest() {
+  BlendingTest() {
     const auto& [name, api, has_compute, shaders_are_wrong] = GetParam();
     if (!api) return;
     context.emplace(headless::ContextOptions{.api = *api, .debug = true});
@@ -50,11 +50,12 @@ class DarkroomTest : public testing::TestWithParam<Feed> {
     if (shaders_are_wrong) spy->miscompiles = {"light *= to_mean", "light *= 0.9 * to_mean"};
   }
 
-  void begin(const Exposure::Options& options, const GpuWork& work = {}) {
-    exposure = Exposure(options);
+  void begin(const Blending::Options& options, const GpuWork& work = {}) {
+    blending = Blending(options);
     sink.colour.from_premultiplied = sink.colour.premultiplied = options.premultiplied;
     if (context)
-      gl_feed.emplace(spy->load().value().context(), work, intake, ledger, sink, &exposure);
+      gl_feed.emplace(spy->load().value().context(), work, intake, recording_state, sink,
+                      &blending);
   }
 
   void capture(const Image& image) {
@@ -74,7 +75,7 @@ class DarkroomTest : public testing::TestWithParam<Feed> {
       gl_feed.reset();
       EXPECT_EQ(spy->live_objects(), 0);
     }
-    EXPECT_OK(ledger.status());
+    EXPECT_OK(recording_state.status());
     EXPECT_THAT(warnings.messages(), testing::SizeIs(testing::Le(GetParam().shaders_are_wrong)));
     return sink.images;
   }
@@ -84,15 +85,15 @@ class DarkroomTest : public testing::TestWithParam<Feed> {
   std::optional<AwkwardState> host;
   std::optional<GlSpy> spy;
   Timeline timeline{monotonic_now};
-  Ledger ledger;
-  Intake intake{{.rate = 60, .offline = true}, timeline, ledger};
-  ImageSink sink{ledger};
-  Exposure exposure;
-  MemoryFeed memory_feed{intake, ledger, sink, &exposure};
+  RecordingState recording_state;
+  Intake intake{{.rate = 60, .offline = true}, timeline, recording_state};
+  ImageSink sink{recording_state};
+  Blending blending;
+  MemoryFeed memory_feed{intake, recording_state, sink, &blending};
   std::optional<GlFeed> gl_feed;
 };
 
-INSTANTIATE_TEST_SUITE_P(Everywhere, DarkroomTest,
+INSTANTIATE_TEST_SUITE_P(Everywhere, BlendingTest,
                          testing::Values(Feed{"Core", Api::core}, Feed{"Gles", Api::gles},
                                          Feed{"Compatibility", Api::compatibility},
                                          Feed{"CoreFragment", Api::core, false},
@@ -110,7 +111,7 @@ Image white_bar(int left, int width) {
   return image;
 }
 
-TEST_P(DarkroomTest, BlursAMovingBarIntoItsCalculatedProfileAndReadsBackOnlyThat) {
+TEST_P(BlendingTest, BlursAMovingBarIntoItsCalculatedProfileAndReadsBackOnlyThat) {
   // The shutter closes half way through the thirteenth sub-frame.
   constexpr int sub_frames = 16, step = 2, width = 10;
   constexpr double open = 12.5;
@@ -129,17 +130,17 @@ TEST_P(DarkroomTest, BlursAMovingBarIntoItsCalculatedProfileAndReadsBackOnlyThat
     }
   }
   const int readbacks = !context ? 0 : GetParam().shaders_are_wrong ? 2 * 13 : 2;
-  EXPECT_EQ(ledger.stats().bytes_read_back, readbacks * 96U * 4 * 4);
+  EXPECT_EQ(recording_state.stats().bytes_read_back, readbacks * 96U * 4 * 4);
 }
 
-TEST_P(DarkroomTest, LeavesAStillPictureExactlyAsItWas) {
+TEST_P(BlendingTest, LeavesAStillPictureExactlyAsItWas) {
   const Image noise = noise_image({37, 21}, 1);
   begin({.sub_frames = 7});
   for (int n = 0; n < 7; ++n) capture(noise);
   EXPECT_EQ(difference(end().at(0), noise), 0);
 }
 
-TEST_P(DarkroomTest, MakesALastFrameOfTheSubFramesLeftOver) {
+TEST_P(BlendingTest, MakesALastFrameOfTheSubFramesLeftOver) {
   begin({.sub_frames = 4});
   for (const int left : {0, 0, 0, 0, 10, 20}) capture(white_bar(left, 10));
   const std::vector<Image>& frames = end();
@@ -149,7 +150,7 @@ TEST_P(DarkroomTest, MakesALastFrameOfTheSubFramesLeftOver) {
   EXPECT_EQ(frames[1].at(25, 0)[0], 188);
 }
 
-TEST_P(DarkroomTest, SumsOnTheCpuKeepTheRangeTheShutterAndTheSubFramesLeftOver) {
+TEST_P(BlendingTest, SumsOnTheCpuKeepTheRangeTheShutterAndTheSubFramesLeftOver) {
   begin({.sub_frames = 4, .shutter = 270, .first_frame = 1}, {.sum = false});
   for (const int left : {0, 0, 0, 0, 10, 10, 10, 0, 10, 20}) capture(white_bar(left, 10));
   const std::vector<Image>& frames = end();
@@ -159,7 +160,7 @@ TEST_P(DarkroomTest, SumsOnTheCpuKeepTheRangeTheShutterAndTheSubFramesLeftOver) 
   EXPECT_EQ(frames[1].at(25, 0)[0], 188);
 }
 
-TEST_P(DarkroomTest, TakesOnlyTheFramesOfItsRange) {
+TEST_P(BlendingTest, TakesOnlyTheFramesOfItsRange) {
   begin({.sub_frames = 2, .first_frame = 3, .end_frame = 5});
   for (int n = 0; n < 16; ++n) capture(chart(n / 2, small));
   const std::vector<Image>& frames = end();
@@ -168,7 +169,7 @@ TEST_P(DarkroomTest, TakesOnlyTheFramesOfItsRange) {
   EXPECT_EQ(chart_number(frames[1]), 4);
 }
 
-TEST_P(DarkroomTest, SupersamplesInLinearLightAndCutsWhatFillsNoPixel) {
+TEST_P(BlendingTest, SupersamplesInLinearLightAndCutsWhatFillsNoPixel) {
   const Image noise = noise_image({3 * 9 + 1, 3 * 5 + 2}, 2);
   begin({.supersample = 3});
   capture(noise);
@@ -182,21 +183,21 @@ TEST_P(DarkroomTest, SupersamplesInLinearLightAndCutsWhatFillsNoPixel) {
   }
 }
 
-TEST_P(DarkroomTest, AClearSubFrameLendsNoColour) {
+TEST_P(BlendingTest, AClearSubFrameLendsNoColour) {
   begin({.sub_frames = 2, .alpha = true});
   capture(Image(small, {200, 0, 0, 255}));
   capture(Image(small, {0, 255, 0, 0}));
   EXPECT_LE(difference(end().at(0).at(0, 0), {200, 0, 0, 128}, 4), 1);
 }
 
-TEST_P(DarkroomTest, PremultipliedSubFramesStayPremultiplied) {
+TEST_P(BlendingTest, PremultipliedSubFramesStayPremultiplied) {
   begin({.sub_frames = 2, .alpha = true, .premultiplied = true});
   capture(Image(small, {100, 50, 0, 128}));
   capture(Image(small, {0, 0, 0, 0}));
   EXPECT_LE(difference(end().at(0).at(0, 0), {50, 25, 0, 64}, 4), 1);
 }
 
-TEST_P(DarkroomTest, LaysEachNewOverlayAtItsAnchorAndTouchesNothingElse) {
+TEST_P(BlendingTest, LaysEachNewOverlayAtItsAnchorAndTouchesNothingElse) {
   struct Placing {
     Anchor anchor;
     int x, y, left, top;
@@ -211,10 +212,10 @@ TEST_P(DarkroomTest, LaysEachNewOverlayAtItsAnchorAndTouchesNothingElse) {
     const Image logo = noise_image({13, 9}, 10 + n);
     Overlay overlay{logo.view(), placings[n].anchor, placings[n].x, placings[n].y, 0.75F};
     if (n == 1) overlay.picture.format = PixelFormat::bgra8;
-    exposure.overlay().set(overlay);
+    blending.overlay().set(overlay);
     capture(under);
   }
-  exposure.overlay().set({});
+  blending.overlay().set({});
   capture(under);
 
   const std::vector<Image>& frames = end();
@@ -236,11 +237,11 @@ TEST_P(DarkroomTest, LaysEachNewOverlayAtItsAnchorAndTouchesNothingElse) {
   EXPECT_EQ(difference(frames.back(), under), 0);
 }
 
-TEST_P(DarkroomTest, TheOverlayIsNeitherBlurredNorShrunk) {
+TEST_P(BlendingTest, TheOverlayIsNeitherBlurredNorShrunk) {
   const Image logo({4, 2}, opaque_white);
   begin({.sub_frames = 2, .supersample = 2});
   for (const int x : {20, 6}) {
-    exposure.overlay().set({.picture = logo.view(), .x = x});
+    blending.overlay().set({.picture = logo.view(), .x = x});
     capture(Image({192, 8}, opaque_black));
   }
   Image expected({96, 4}, opaque_black);

@@ -45,11 +45,11 @@ class RenderThreadTest : public testing::Test {
       paint(source.framebuffer, size, chart_patches(spy.frame, size));
       spy.waiting_calls.clear();
       recording->capture(source);
-      ASSERT_TRUE(eventually([&] { return recording->ledger().in_flight() <= 1; }));
+      ASSERT_TRUE(eventually([&] { return recording->recording_state().in_flight() <= 1; }));
     }
   }
 
-  Stats stats() const { return recording->ledger().stats(); }
+  Stats stats() const { return recording->recording_state().stats(); }
 
   headless::Context context{{Api::core, small.width, small.height}};
   GlSpy spy;

@@ -46,7 +46,7 @@ class RingTest : public testing::TestWithParam<bool> {
       ASSERT_EQ(capture(), "ok");
       ASSERT_TRUE(eventually([&] {
         return stats().convert_time.count + stats().dropped_unreadable >= spy.signalled_fences &&
-               recording->ledger().in_flight() < 9;
+               recording->recording_state().in_flight() < 9;
       }));
     }
   }
@@ -64,7 +64,7 @@ class RingTest : public testing::TestWithParam<bool> {
     return try_to([&] { recording->stop(); });
   }
   std::ptrdiff_t buffers() const { return spy.allocated_bytes / 4 / small.width / small.height; }
-  Stats stats() const { return recording->ledger().stats(); }
+  Stats stats() const { return recording->recording_state().stats(); }
 
   headless::Context context;
   Target target{small};

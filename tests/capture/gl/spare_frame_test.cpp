@@ -13,8 +13,8 @@ class SpareFrameTest : public testing::Test, FrameSink {
     spy.renderer = "a GPU";
     spy.fence_delay = 1000;
     FrameSink& sink = *this;
-    feed.emplace(spy.load().value().context(), GpuWork{.completion_markers = true}, intake, ledger,
-                 sink);
+    feed.emplace(spy.load().value().context(), GpuWork{.completion_markers = true}, intake,
+                 recording_state, sink);
   }
 
   void swap(int number, double seconds) {
@@ -29,7 +29,7 @@ class SpareFrameTest : public testing::Test, FrameSink {
     to.layout = frame.picture.layout;
     EXPECT_TRUE(copy_frame(frame, to));
     shown.emplace_back(frame.tick, chart_number(image));
-    ledger.settle(frame.tick);
+    recording_state.settle(frame.tick);
   }
   void confirm(bool /*intact*/) override {}
   void close(Tick /*end*/) override {}
@@ -40,15 +40,15 @@ class SpareFrameTest : public testing::Test, FrameSink {
   GlSpy spy;
   ManualClock time;
   Timeline timeline{time.clock()};
-  Ledger ledger;
-  Intake intake{{.rate = 50}, timeline, ledger};
+  RecordingState recording_state;
+  Intake intake{{.rate = 50}, timeline, recording_state};
   std::vector<std::pair<Tick, int>> shown;
   std::optional<GlFeed> feed;
 };
 
 TEST_F(SpareFrameTest, TheLastOfABurstTakesTheNextTickWithNoGlCall) {
   for (int n = 0; n < 40; ++n) swap(n, n * 1e-5);
-  EXPECT_EQ(ledger.stats().buffer_bytes, 2U * 4 * small.width * small.height);
+  EXPECT_EQ(recording_state.stats().buffer_bytes, 2U * 4 * small.width * small.height);
   const int calls = spy.calls;
   ASSERT_TRUE(
       eventually([&] { return feed->collect_without_gl(time.clock()()) && !shown.empty(); }));
@@ -56,7 +56,7 @@ TEST_F(SpareFrameTest, TheLastOfABurstTakesTheNextTickWithNoGlCall) {
   ASSERT_TRUE(eventually([&] { return !feed->collect_without_gl(time.clock()()); }));
   EXPECT_EQ(spy.calls, calls);
   EXPECT_THAT(shown, ElementsAre(std::pair(0, 0), std::pair(1, 39)));
-  EXPECT_EQ(ledger.stats().skipped, 38U);
+  EXPECT_EQ(recording_state.stats().skipped, 38U);
 }
 
 TEST_F(SpareFrameTest, AFrameThatIsDueReplacesItAndTheEndSendsIt) {

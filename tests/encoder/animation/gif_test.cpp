@@ -121,19 +121,20 @@ TEST(GifTest, PlaysAsOftenAsAsked) {
 }
 
 TEST(AnimationTest, KeepsToTheClockAtAnyRateAndIsNeverTooFastForABrowser) {
-  struct Pace {
+  struct VirtualClockState {
     std::string file, settings;
     std::size_t frames;
     double shortest_delay, unit;
   };
-  for (const Pace& pace : std::vector<Pace>{{"a.gif", "fps=60", 100, 0.02, 0.02},
-                                            {"a.gif", "fps=144", 42, 0.02, 0.02},
-                                            {"a.gif", "fps=29.97", 120, 0.03, 0.005},
-                                            {"a.gif", "fps=24", 120, 0.04, 0.005},
-                                            {"a.gif", "fps=60 animation-fps=15", 30, 0.06, 0.005},
-                                            {"a.webp", "fps=60", 120, 0.016, 0.0005},
-                                            {"a.webp", "fps=240", 45, 0.011, 0.012},
-                                            {"a.apng", "fps=59.94", 120, 0.0166, 0.0005}}) {
+  for (const VirtualClockState& pace :
+       std::vector<VirtualClockState>{{"a.gif", "fps=60", 100, 0.02, 0.02},
+                                      {"a.gif", "fps=144", 42, 0.02, 0.02},
+                                      {"a.gif", "fps=29.97", 120, 0.03, 0.005},
+                                      {"a.gif", "fps=24", 120, 0.04, 0.005},
+                                      {"a.gif", "fps=60 animation-fps=15", 30, 0.06, 0.005},
+                                      {"a.webp", "fps=60", 120, 0.016, 0.0005},
+                                      {"a.webp", "fps=240", 45, 0.011, 0.012},
+                                      {"a.apng", "fps=59.94", 120, 0.0166, 0.0005}}) {
     const Folder folder;
     const Settings settings = settings_of("mode=offline " + pace.settings);
     record_charts(folder / pace.file, settings, 120, {48, 16});

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <random>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/recorder/recording.hpp"
 #include "tests/support/basics.hpp"
 #include "tests/support/sound.hpp"
@@ -39,7 +39,7 @@ class SyncTest : public testing::Test {
     const bool bright = is_flashing(now);
     if (bright != std::exchange(was_bright, bright) || !only_changes || frames == 0) {
       recording->submit((bright ? white : black).view());
-      eventually([&] { return recording->ledger().in_flight() == 0; });
+      eventually([&] { return recording->recording_state().in_flight() == 0; });
     }
     ++frames;
   }
@@ -55,12 +55,12 @@ class SyncTest : public testing::Test {
       samples += std::ssize(block);
       if (card_is_silent) continue;
       sound->push(block.data(), block.size());
-      pushed += recording->cues().timeline.stretch() ? block.size() : 0;
+      pushed += recording->events().timeline.stretch() ? block.size() : 0;
     }
     next_callback = std::max(now, static_cast<double>(samples) / rate + lateness(random));
     // Reel's thread gets as much time as it would have in a real second.
     if (samples % 65536 == 0)
-      eventually([&] { return recording->ledger().stats().audio_samples == pushed; });
+      eventually([&] { return recording->recording_state().stats().audio_samples == pushed; });
   }
 
   static void expect_in_step(const std::string& file, std::size_t least_flashes) {
@@ -73,7 +73,9 @@ class SyncTest : public testing::Test {
       ASSERT_NEAR(beeps[i], flashes[i], one_frame) << file << " " << i;
   }
 
-  void TearDown() override { EXPECT_EQ(recording->ledger().stats().dropped_audio_samples, 0U); }
+  void TearDown() override {
+    EXPECT_EQ(recording->recording_state().stats().dropped_audio_samples, 0U);
+  }
 
   double period = 0.5;
   double card_speed = 1;
@@ -85,7 +87,7 @@ class SyncTest : public testing::Test {
   std::string path;
   ManualClock time;
   std::optional<Recording> recording;
-  std::shared_ptr<AudioInlet> sound;
+  std::shared_ptr<SourceQueue> sound;
 
  private:
   Image black{{32, 32}, {0, 0, 0, 255}};
@@ -138,7 +140,7 @@ TEST_F(SyncTest, AfterAHundredPausesWithNoGap) {
   expect_in_step(path, 200);
   const DecodedVideo video = decode(path);
   EXPECT_NEAR(video.duration, recorded, 10 * one_frame);
-  EXPECT_EQ(recording->ledger().stats().repeated, 0U);
+  EXPECT_EQ(recording->recording_state().stats().repeated, 0U);
   EXPECT_EQ(video.ticks(60), counting(static_cast<int>(video.frames.size())));
 }
 

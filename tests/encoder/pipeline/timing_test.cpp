@@ -3,7 +3,7 @@
 #include <random>
 #include <thread>
 
-#include "capture/core/errors.hpp"
+#include "base/errors.hpp"
 #include "encoder/recorder/recording.hpp"
 #include "tests/support/basics.hpp"
 #include "tests/support/sound.hpp"
@@ -22,7 +22,7 @@ class RealTimeTest : public testing::Test {
   void frame_at(double seconds, int number) {
     time.set(seconds);
     recording->submit(chart(number, small).view());
-    ASSERT_TRUE(eventually([&] { return recording->ledger().in_flight() == 0; }));
+    ASSERT_TRUE(eventually([&] { return recording->recording_state().in_flight() == 0; }));
   }
 
   DecodedVideo stop_at(double seconds) {
@@ -31,7 +31,7 @@ class RealTimeTest : public testing::Test {
     return decode(path);
   }
 
-  Stats stats() const { return recording->ledger().stats(); }
+  Stats stats() const { return recording->recording_state().stats(); }
 
   Folder folder;
   std::string path = folder / "a.mp4";
@@ -57,7 +57,7 @@ TEST_F(RealTimeTest, RelayedFramesLandWhereTheyWereDrawnHoweverLateTheyCome) {
     const double drawn = 5 + n / 60.0;
     time.set(now = std::max(now, drawn + delay(random)));
     recording->relay(chart(n, small).view(), time.clock()() - time_of(now - drawn));
-    ASSERT_TRUE(eventually([&] { return recording->ledger().in_flight() == 0; }));
+    ASSERT_TRUE(eventually([&] { return recording->recording_state().in_flight() == 0; }));
   }
   EXPECT_THROW(recording->relay(chart(0, small).view(), time_of(1e6)), Failure);
   std::vector<int> expected = counting(60);
@@ -157,7 +157,7 @@ TEST_F(RealTimeTest, AReplayOfAStillVfrRecordingEndsWhereItWasSaved) {
   start("vfr=true fps=10 replay=5");
   for (int n = 0; n < 5; ++n) frame_at(n / 10.0, 1);
   recording->encoding().save_replay(folder / "b.mp4", {});
-  ASSERT_TRUE(eventually([&] { return recording->cues().awaited() > 0s; }));
+  ASSERT_TRUE(eventually([&] { return recording->events().awaited() > 0s; }));
   for (int n = 5; n < 10; ++n) frame_at(n / 10.0, n < 8 ? 1 : 2);
   stop_at(1.001);
   const DecodedVideo clip = decode(folder / "b.mp4");
@@ -262,7 +262,7 @@ long sleeps_of_workers() {
 
 TEST_F(RealTimeTest, ARecorderThatIsPausedOrHasNoFrameYetWakesNoThread) {
   start("replay=5");
-  const std::shared_ptr<AudioInlet> sound = recording->add_audio({});
+  const std::shared_ptr<SourceQueue> sound = recording->add_audio({});
   const std::vector<float> samples(1600, 0.25F);
   const auto comes_to_rest = [&] {
     return eventually([&] {

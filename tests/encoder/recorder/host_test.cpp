@@ -7,7 +7,8 @@ extern "C" {
 
 #include <clocale>
 
-#include "capture/core/worker.hpp"
+#include "base/background_thread.hpp"
+#include "base/system.hpp"
 #include "tests/support/basics.hpp"
 #include "tests/support/process.hpp"
 
@@ -52,8 +53,8 @@ TEST(HostSettingsTest, WorkersDoNotShareTheCoreToWhichTheRenderThreadIsPinned) {
   sched_getaffinity(0, sizeof all, &all);
   CPU_SET(sched_getcpu(), &one);
   sched_setaffinity(0, sizeof one, &one);
-  Worker("test", 0, [&] { sched_getaffinity(0, sizeof workers, &workers); }).join();
-  EXPECT_EQ(usable_cores(), CPU_COUNT(&all));
+  BackgroundThread("test", 0, [&] { sched_getaffinity(0, sizeof workers, &workers); }).join();
+  EXPECT_EQ(os::usable_cores(), CPU_COUNT(&all));
   sched_setaffinity(0, sizeof all, &all);
   EXPECT_TRUE(CPU_EQUAL(&workers, &all));
 }

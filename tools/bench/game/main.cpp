@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "tools/bench/game/game.hpp"
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
 
 namespace reel::bench {
 namespace {
@@ -72,7 +72,7 @@ void draw_barcode(Size size, std::int64_t number) {
 
 int main(int argc, char** argv) try {
   if (argc != 5) throw std::runtime_error("it is for reel-bench to run");
-  const reel::link::SharedMemory memory(reel::link::Descriptor(open(argv[4], O_RDWR | O_CLOEXEC)));
+  const reel::ipc::SharedMemory memory(reel::ipc::Descriptor(open(argv[4], O_RDWR | O_CLOEXEC)));
   reel::bench::play({std::stoi(argv[1]), std::stoi(argv[2])}, std::stoi(argv[3]),
                     *reinterpret_cast<reel::bench::GameCounters*>(memory.data()));
 } catch (const std::exception& error) {

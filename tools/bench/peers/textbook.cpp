@@ -21,7 +21,7 @@ class Textbook final : public Peer {
       glBufferData(GL_PIXEL_PACK_BUFFER, bytes(), nullptr, GL_STREAM_READ);
     }
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    worker_ = std::async(std::launch::async, [this, job] {
+    thread_ = std::async(std::launch::async, [this, job] {
       try {
         work(job);
       } catch (...) {
@@ -42,7 +42,7 @@ class Textbook final : public Peer {
   void finish() override {
     while (queued_ < read_) queue_oldest();
     close_queue();
-    worker_.get();
+    thread_.get();
   }
 
  private:
@@ -52,7 +52,7 @@ class Textbook final : public Peer {
   GLsizeiptr bytes() const { return static_cast<GLsizeiptr>(queue_[0].bytes()); }
 
   void queue_oldest() {
-    if (!wait_for([&] { return queued_ - converted_ < queue_length; })) worker_.get();
+    if (!wait_for([&] { return queued_ - converted_ < queue_length; })) thread_.get();
     glBindBuffer(GL_PIXEL_PACK_BUFFER, ring_[queued_ % ring_length]);
     const void* pixels = glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes(), GL_MAP_READ_BIT);
     if (!pixels) throw std::runtime_error("cannot map a pixel buffer");
@@ -103,7 +103,7 @@ class Textbook final : public Peer {
   bool closed_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::future<void> worker_;  // Last, so that it is joined before the rest is destroyed.
+  std::future<void> thread_;  // Last, so that it is joined before the rest is destroyed.
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/process.hpp"
 
 namespace reel::bench {
 namespace {

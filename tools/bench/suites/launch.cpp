@@ -13,8 +13,8 @@
 #include "tools/bench/measure.hpp"
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/video_check.hpp"
-#include "tools/launch/virtual_display.hpp"
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
+#include "tools/reel/launch/virtual_display.hpp"
 
 namespace reel::bench {
 namespace {
@@ -188,15 +188,15 @@ class Arcade {
     fs::remove(video_);
     const std::string counters_path = folder_.file("counters");
     std::ofstream(counters_path) << std::string(sizeof(GameCounters), '\0');
-    const link::SharedMemory memory(
-        link::Descriptor(open(counters_path.c_str(), O_RDWR | O_CLOEXEC)));
+    const ipc::SharedMemory memory(
+        ipc::Descriptor(open(counters_path.c_str(), O_RDWR | O_CLOEXEC)));
     const auto& counters = *reinterpret_cast<const GameCounters*>(memory.data());
 
     const Words metered = Words{"env"} + encoder_meter_environment();
     const Words game{beside_this_program("reel-bench-game"), std::to_string(size_.width),
                      std::to_string(size_.height), std::to_string(setup.game_fps), counters_path};
     // SimpleScreenRecorder talks a great deal.
-    const link::Descriptor log(
+    const ipc::Descriptor log(
         open(folder_.file("log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     const int output = setup.grabber == Grabber::ssr ? log.get() : -1;
     ChildProcess first(setup.grabber == Grabber::reel ? metered + reel_command(setup) + game : game,

@@ -8,7 +8,7 @@
 #include "tools/bench/run_program.hpp"
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/video_check.hpp"
-#include "tools/launch/virtual_display.hpp"
+#include "tools/reel/launch/virtual_display.hpp"
 
 namespace reel::bench {
 namespace {

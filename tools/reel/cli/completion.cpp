@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "tools/command/subcommand.hpp"
+#include "tools/reel/cli/subcommand.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 // zsh runs the same function through its bashcompinit, so it keeps to what both shells have.
@@ -100,4 +100,4 @@ Subcommand completion_subcommand() {
           .run = print_completion};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

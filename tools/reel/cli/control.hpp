@@ -4,9 +4,9 @@
 #include <array>
 #include <string>
 
-#include "tools/link/channel.hpp"
+#include "tools/reel/ipc/channel.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 inline constexpr const char* control_socket = "control";
 
@@ -15,12 +15,12 @@ inline constexpr const char* control_socket = "control";
 struct ControlMessage {
   static constexpr std::size_t max_bytes = 16384;
 
-  bool send(link::Channel& channel) const {
+  bool send(ipc::Channel& channel) const {
     const std::string text = head + '\0' + body;
     return text.size() <= max_bytes && channel.send(std::as_bytes(std::span(text)));
   }
 
-  static std::optional<ControlMessage> receive(link::Channel& channel) {
+  static std::optional<ControlMessage> receive(ipc::Channel& channel) {
     std::array<char, max_bytes + 1> text{};
     const auto received = channel.receive(std::as_writable_bytes(std::span(text).first(max_bytes)));
     if (!received) return std::nullopt;
@@ -33,4 +33,4 @@ struct ControlMessage {
   std::string body{};
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "tools/command/control.hpp"
-#include "tools/command/subcommand.hpp"
-#include "tools/launch/run_folder.hpp"
+#include "tools/reel/cli/control.hpp"
+#include "tools/reel/cli/subcommand.hpp"
+#include "tools/reel/launch/run_folder.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using launch::give_up;
@@ -55,12 +55,12 @@ ControlMessage request_from(const std::vector<std::string>& words) {
           verb->argument == "[FILE]" ? std::filesystem::absolute(words[1]).string() : words[1]};
 }
 
-link::Channel connect_to_recording(const std::string& wanted) {
-  std::vector<link::Channel> channels;
+ipc::Channel connect_to_recording(const std::string& wanted) {
+  std::vector<ipc::Channel> channels;
   std::vector<pid_t> processes;
   for (const launch::KnownRun& run : launch::known_runs()) {
     if (!wanted.empty() && wanted != std::to_string(run.process)) continue;
-    std::optional<link::Channel> channel = link::Channel::connect(run.folder / control_socket);
+    std::optional<ipc::Channel> channel = ipc::Channel::connect(run.folder / control_socket);
     if (!channel || !channel->peer_is_this_user()) continue;
     channels.push_back(std::move(*channel));
     processes.push_back(run.process);
@@ -78,7 +78,7 @@ int control(const Arguments& arguments) {
   const ControlMessage request = request_from(arguments.operands);
   if (request.body.size() > ControlMessage::max_bytes / 2)
     give_up("the argument is over 8 KB long");
-  link::Channel channel =
+  ipc::Channel channel =
       connect_to_recording(arguments.flags.empty() ? "" : arguments.flags.back().value);
   std::optional<ControlMessage> reply;
   for (const bool sent = request.send(channel); sent && !reply && !channel.ended();) {
@@ -104,4 +104,4 @@ Subcommand ctl_subcommand() {
   return command;
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

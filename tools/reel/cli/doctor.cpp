@@ -5,11 +5,11 @@
 
 #include <reel/reel.hpp>
 
-#include "tools/command/subcommand.hpp"
-#include "tools/launch/launch.hpp"
-#include "tools/launch/sound_server.hpp"
+#include "tools/reel/cli/subcommand.hpp"
+#include "tools/reel/launch/launch.hpp"
+#include "tools/reel/launch/sound_server.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using launch::give_up;
@@ -34,7 +34,7 @@ bool examine(std::string_view subject, std::string_view remedy,
 bool examine_apart(std::string_view subject, std::string_view remedy,
                    const std::function<std::string()>& probe) {
   constexpr unsigned patience_seconds = 30;
-  const pid_t child = link::checked(fork(), "cannot start a probe");
+  const pid_t child = ipc::checked(fork(), "cannot start a probe");
   if (child == 0) {
     alarm(patience_seconds);
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);  // Encoders talk a lot.
@@ -136,4 +136,4 @@ Subcommand doctor_subcommand() {
           .run = doctor};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "tools/command/subcommand.hpp"
+#include "tools/reel/cli/subcommand.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 int run_join(const Arguments& arguments) {
@@ -44,4 +44,4 @@ Subcommand join_subcommand() {
   return command;
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

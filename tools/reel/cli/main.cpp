@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <span>
 
-#include "tools/command/subcommand.hpp"
+#include "tools/reel/cli/subcommand.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 void declare(CLI::App& app, const Subcommand& subcommand) {
@@ -87,6 +87,6 @@ int run(std::span<char*> words) {
 }
 
 }  // namespace
-}  // namespace reel::command
+}  // namespace reel::cli
 
-int main(int argc, char** argv) { return reel::command::run({argv, argv + argc}); }
+int main(int argc, char** argv) { return reel::cli::run({argv, argv + argc}); }

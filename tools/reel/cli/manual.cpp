@@ -4,9 +4,9 @@
 #include <cctype>
 #include <set>
 
-#include "tools/command/subcommand.hpp"
+#include "tools/reel/cli/subcommand.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 std::string roff(std::string_view text) {
@@ -95,4 +95,4 @@ Subcommand manual_subcommand() {
           .run = print_manual};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,4 +1,4 @@
-#include "tools/command/options.hpp"
+#include "tools/reel/cli/options.hpp"
 
 #include <toml++/toml.h>
 #include <unistd.h>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/process.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using launch::give_up;
@@ -128,4 +128,4 @@ bool parse_flag(const std::string& text) {
   return scratch.vfr;
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -3,9 +3,9 @@
 
 #include <reel/settings.hpp>
 
-#include "tools/command/subcommand.hpp"
+#include "tools/reel/cli/subcommand.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 struct Option {
   Flag flag;
@@ -27,4 +27,4 @@ Time parse_seconds(const std::string& text, bool may_be_zero = false);
 Size parse_size(const std::string& text);
 bool parse_flag(const std::string& text);
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "tools/command/options.hpp"
-#include "tools/command/record/session.hpp"
+#include "tools/reel/cli/options.hpp"
+#include "tools/reel/cli/record/session.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -21,10 +21,9 @@ Examples:
 Exit status: the program's own; 0 if Reel ended it, at -t or for reel ctl stop; 125 if recording
 failed; 126 if the program cannot be run; 127 if it is not found.)";
 
-link::Readback parse_readback(const std::string& text) {
-  for (std::size_t i = 0; i < link::readback_names.size(); ++i) {
-    if (strcasecmp(text.c_str(), link::readback_names[i]) == 0)
-      return static_cast<link::Readback>(i);
+ipc::Readback parse_readback(const std::string& text) {
+  for (std::size_t i = 0; i < ipc::readback_names.size(); ++i) {
+    if (strcasecmp(text.c_str(), ipc::readback_names[i]) == 0) return static_cast<ipc::Readback>(i);
   }
   give_up("readback cannot be \"{}\"; it takes auto, ring, direct", text);
 }
@@ -115,4 +114,4 @@ Subcommand record_subcommand() {
           .run = record};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "tools/command/render/shoot.hpp"
+#include "tools/reel/cli/render/shoot.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using launch::give_up;
@@ -137,4 +137,4 @@ Subcommand render_subcommand() {
           .run = render};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,8 +1,8 @@
-#include "tools/command/report_json.hpp"
+#include "tools/reel/cli/report_json.hpp"
 
 #include <reel/output.hpp>
 
-namespace reel::command {
+namespace reel::cli {
 
 Json report_on_video(const RunRequest& request, const std::string& encoder, Size size,
                      const Stats& stats) {
@@ -33,4 +33,4 @@ std::string text_of_report(const Json& report) {
   return report.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/command/run_request.hpp"
+#include "tools/reel/cli/run_request.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 using Json = nlohmann::ordered_json;
 
@@ -17,4 +17,4 @@ void add_ending(Json& report, const RunRequest& request, const Ending& ending);
 
 std::string text_of_report(const Json& report);
 
-}  // namespace reel::command
+}  // namespace reel::cli

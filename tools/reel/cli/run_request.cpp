@@ -1,4 +1,4 @@
-#include "tools/command/run_request.hpp"
+#include "tools/reel/cli/run_request.hpp"
 
 #include <unistd.h>
 
@@ -6,9 +6,9 @@
 #include <fstream>
 #include <set>
 
-#include "tools/launch/launch.hpp"
+#include "tools/reel/launch/launch.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 namespace fs = std::filesystem;
 using launch::give_up;
@@ -35,8 +35,8 @@ void check_writable(const std::string& file, bool may_exist) {
   if (exists && !may_exist)
     give_up("cannot write \"{}\": it exists; choose another name, or give --overwrite", file);
   if (exists && fs::is_directory(path)) give_up("cannot write \"{}\": it is a folder", file);
-  link::checked(access((exists ? path : path.parent_path()).c_str(), W_OK),
-                fmt::format("cannot write \"{}\"", file));
+  ipc::checked(access((exists ? path : path.parent_path()).c_str(), W_OK),
+               fmt::format("cannot write \"{}\"", file));
 }
 
 // The recorder checks its first output at once, but would find the others' faults too late.
@@ -85,4 +85,4 @@ int status_of_launch(const std::function<int()>& run) {
   }
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "tools/command/options.hpp"
+#include "tools/reel/cli/options.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// The exit status when recording fails, as for env and timeout.
 inline constexpr int recording_failed = 125;
@@ -50,4 +50,4 @@ Size video_size(const Settings& settings, const FrameView& first);
 /// Gives what `run` gives, or a shell's status if the program cannot be started.
 int status_of_launch(const std::function<int()>& run);
 
-}  // namespace reel::command
+}  // namespace reel::cli

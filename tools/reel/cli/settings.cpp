@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 #include <reel/settings.hpp>
 
-#include "tools/command/subcommand.hpp"
+#include "tools/reel/cli/subcommand.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 Subcommand settings_subcommand() {
   const auto print_table = [](const Arguments&) {
@@ -16,4 +16,4 @@ Subcommand settings_subcommand() {
   return {.name = "settings", .summary = "List every setting", .run = print_table};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace reel::command {
+namespace reel::cli {
 
 struct Flag {
   std::string name;   // Without its dashes.
@@ -53,4 +53,4 @@ inline constexpr std::array subcommands{
     doctor_subcommand, settings_subcommand, manual_subcommand, completion_subcommand,
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

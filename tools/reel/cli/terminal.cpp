@@ -1,11 +1,11 @@
-#include "tools/command/terminal.hpp"
+#include "tools/reel/cli/terminal.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <reel/log.hpp>
 
-namespace reel::command {
+namespace reel::cli {
 
 bool on_terminal() {
   static const bool answer = [] {
@@ -24,4 +24,4 @@ void say_warnings() {
   set_log_handler(LogLevel::warning, [](LogLevel, std::string_view message) { say(message); });
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

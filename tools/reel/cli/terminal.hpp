@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace reel::command {
+namespace reel::cli {
 
 inline constexpr const char* erase_line = "\r\033[K";
 
@@ -15,4 +15,4 @@ void say(std::string_view message);
 /// Sends the library's warnings through `say`.
 void say_warnings();
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,4 +1,4 @@
-#include "tools/link/channel.hpp"
+#include "tools/reel/ipc/channel.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -8,7 +8,7 @@
 #include <array>
 #include <cstring>
 
-namespace reel::link {
+namespace reel::ipc {
 namespace {
 
 constexpr int socket_type = SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK;
@@ -140,4 +140,4 @@ std::optional<Channel> Listener::accept() {
   return std::nullopt;
 }
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -7,9 +7,9 @@
 #include <span>
 #include <string>
 
-#include "tools/link/descriptor.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
-namespace reel::link {
+namespace reel::ipc {
 
 /// One end of a local connection that carries whole messages, each with at most one descriptor.
 /// Only the waits block, and nothing raises SIGPIPE.
@@ -73,4 +73,4 @@ class Listener {
   Descriptor socket_;
 };
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-namespace reel::link {
+namespace reel::ipc {
 
 /// Passes on a system call's result, or throws `what` with the system's reason.
 template <class T>
@@ -38,4 +38,4 @@ class Descriptor {
   int number_ = -1;
 };
 
-}  // namespace reel::link
+}  // namespace reel::ipc

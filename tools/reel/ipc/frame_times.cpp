@@ -1,10 +1,10 @@
-#include "tools/link/frame_times.hpp"
+#include "tools/reel/ipc/frame_times.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-namespace reel::link {
+namespace reel::ipc {
 namespace {
 
 constexpr double bucket_growth = 1.02;
@@ -27,4 +27,4 @@ std::optional<double> FrameTimes::percentile_ms(double percent) const {
   return std::nullopt;
 }
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace reel::link {
+namespace reel::ipc {
 
 /// The times between buffer swaps, to within 1%, in memory that does not grow.
 class FrameTimes {
@@ -22,4 +22,4 @@ class FrameTimes {
   std::array<std::atomic<std::uint64_t>, 1120> buckets_{};
 };
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -1,8 +1,8 @@
-#include "tools/link/main_window.hpp"
+#include "tools/reel/ipc/main_window.hpp"
 
 #include <algorithm>
 
-namespace reel::link {
+namespace reel::ipc {
 
 bool MainWindow::claim(pid_t process, std::uintptr_t window, Size size, Time now) {
   using namespace std::chrono_literals;
@@ -23,4 +23,4 @@ bool MainWindow::claim(pid_t process, std::uintptr_t window, Size size, Time now
 
 void MainWindow::resign(pid_t process) { process_.compare_exchange_strong(process, 0); }
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <cstdint>
 
-namespace reel::link {
+namespace reel::ipc {
 
 /// Chooses the window to record among those of all processes: the largest that is being drawn.
 /// When two windows race, the loser is recorded for a frame at most.
@@ -29,4 +29,4 @@ class MainWindow {
   std::atomic<Time> last_swap_{};
 };
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -1,7 +1,7 @@
 // How frames get from a program to `reel`. The program's environment names a private folder, which
-// holds a socket and the Board. Each process that draws connects once and has its own slots of
-// shared memory. It sends a FrameNote for each filled slot, and gets the SlotNumber back when the
-// slot is free again. All else that the shim has to tell goes as Notes, on a second socket.
+// holds a socket and the SharedState. Each process that draws connects once and has its own slots
+// of shared memory. It sends a FrameMessage for each filled slot, and gets the SlotNumber back when
+// the slot is free again. All else that the shim has to tell goes as Notes, on a second socket.
 #pragma once
 
 #include <reel/frame.hpp>
@@ -11,15 +11,15 @@
 #include <cstdint>
 #include <optional>
 
-#include "tools/link/frame_times.hpp"
-#include "tools/link/main_window.hpp"
+#include "tools/reel/ipc/frame_times.hpp"
+#include "tools/reel/ipc/main_window.hpp"
 
-namespace reel::link {
+namespace reel::ipc {
 
 inline constexpr const char* folder_variable = "REEL_RUN_FOLDER";
 inline constexpr const char* frames_socket = "frames";
 inline constexpr const char* notes_socket = "notes";
-inline constexpr const char* board_file = "board";
+inline constexpr const char* shared_state_file = "state";
 
 /// If this is set, to the seed, the process runs on a virtual clock from its very start.
 inline constexpr const char* seed_variable = "REEL_VIRTUAL_SEED";
@@ -31,7 +31,7 @@ using SlotNumber = std::uint32_t;
 inline constexpr SlotNumber slot_count = 8;
 
 /// The slot's memory file comes with the note whenever it is new. Rows have no padding.
-struct FrameNote {
+struct FrameMessage {
   enum class Kind {
     pixels,  // The slot holds a frame. The other kinds have no slot.
     watch,   // A `fetch` of `x_window` may follow.
@@ -42,7 +42,7 @@ struct FrameNote {
   PixelFormat format = PixelFormat::rgba8;
   Size size{};
   Time time{};  // On the steady clock: the moment of the video's tick that this frame is for.
-  std::int64_t tick = 0;  // On a virtual clock, in its place. See Pace.
+  std::int64_t tick = 0;  // On a virtual clock, in its place. See VirtualClockState.
   Kind kind = Kind::pixels;
   std::uint32_t x_window = 0;
   Time swapped_at{};
@@ -79,8 +79,9 @@ struct Note {
 };
 inline constexpr std::size_t most_floats_in_note = 8192;
 
-/// Where the virtual clock is. Tick n begins n frames, at Orders::rate, after the first swap.
-struct Pace {
+/// Where the virtual clock is. Tick n begins n frames, at PreloadConfig::rate, after the first
+/// swap.
+struct VirtualClockState {
   std::atomic<pid_t> leader = 0;  // The process that drew last. The ticks are its clock's.
   std::atomic<std::int64_t> tick = 0;
   std::atomic<std::int64_t> first_free_tick = 0;  // After the last that has a frame.
@@ -94,7 +95,7 @@ enum class Readback { automatic, ring, direct };
 inline constexpr std::array readback_names{"auto", "ring", "direct"};
 
 /// What `reel` asks of the shim. It is written before the program starts.
-struct Orders {
+struct PreloadConfig {
   FrameRate rate{};
   bool offline = false;
   std::optional<Size> canvas{};
@@ -115,11 +116,11 @@ inline constexpr std::array shim_counters{
 };
 
 /// Memory that `reel` and every process of the program share, with no lock.
-struct Board {
-  std::uint32_t layout = sizeof(Board);  // Tells a shim of another version to stay out.
-  Orders orders{};
+struct SharedState {
+  std::uint32_t layout = sizeof(SharedState);  // Tells a shim of another version to stay out.
+  PreloadConfig config{};
   MainWindow main_window{};
-  Pace pace{};
+  VirtualClockState pace{};
   FrameTimes frame_times{};
   std::atomic<Time> first_frame_time{};
   std::atomic<std::uint64_t> swaps = 0;
@@ -132,4 +133,4 @@ struct Board {
   std::atomic<bool> failed = false;
 };
 
-}  // namespace reel::link
+}  // namespace reel::ipc

@@ -1,10 +1,10 @@
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-namespace reel::link {
+namespace reel::ipc {
 
 Descriptor new_memory_file(std::size_t bytes) {
   const char* failure = "cannot make shared memory";
@@ -34,4 +34,4 @@ SharedMemory::SharedMemory(const Descriptor& file)
 
 SharedMemory::~SharedMemory() { munmap(data_, size_); }
 
-}  // namespace reel::link
+}  // namespace reel::ipc

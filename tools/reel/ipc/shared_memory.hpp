@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tools/link/descriptor.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
-namespace reel::link {
+namespace reel::ipc {
 
 /// A new file in memory that cannot shrink. It has no name, so it goes when its last user does.
 Descriptor new_memory_file(std::size_t bytes);
@@ -29,4 +29,4 @@ class SharedMemory {
   std::uint8_t* data_;
 };
 
-}  // namespace reel::link
+}  // namespace reel::ipc

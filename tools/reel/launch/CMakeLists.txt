@@ -4,9 +4,10 @@ pkg_check_modules(ReelXcb REQUIRED IMPORTED_TARGET xcb xcb-res xcb-xtest xau)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reel_launch STATIC ${sources})
 target_link_libraries(reel_launch
-  PUBLIC reel_link fmt::fmt PRIVATE PkgConfig::ReelPulse PkgConfig::ReelXcb)
+  PUBLIC reel_ipc fmt::fmt PRIVATE PkgConfig::ReelPulse PkgConfig::ReelXcb)
 # The command brings libreel, and the benchmark the same code with nothing hidden.
 target_include_directories(reel_launch PUBLIC "${PROJECT_SOURCE_DIR}/encoder/include")
+reel_share_headers(reel_launch)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(reel_launch PRIVATE REEL_BIN_TO_LIB="${bin_to_lib}")
 set_target_properties(reel_launch PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,4 +1,4 @@
-#include "tools/launch/diagnosis.hpp"
+#include "tools/reel/launch/diagnosis.hpp"
 
 #include <elf.h>
 
@@ -6,7 +6,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/process.hpp"
 
 namespace reel::launch {
 namespace {

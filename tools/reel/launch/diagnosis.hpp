@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "tools/launch/basics.hpp"
+#include "tools/reel/launch/basics.hpp"
 
 namespace reel::launch {
 

@@ -1,4 +1,4 @@
-#include "tools/launch/frame_receiver.hpp"
+#include "tools/reel/launch/frame_receiver.hpp"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -8,13 +8,13 @@
 namespace reel::launch {
 namespace {
 
-link::Descriptor new_board_file(const fs::path& path) {
+ipc::Descriptor new_shared_state_file(const fs::path& path) {
   const std::string failure = "cannot write " + path.string();
-  link::Descriptor file(
-      link::checked(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), failure));
+  ipc::Descriptor file(
+      ipc::checked(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), failure));
   // On a full disk, a file with holes would crash whoever first wrote to its mapping.
-  errno = posix_fallocate(file.get(), 0, sizeof(link::Board));
-  link::checked(-errno, failure);
+  errno = posix_fallocate(file.get(), 0, sizeof(ipc::SharedState));
+  ipc::checked(-errno, failure);
   return file;
 }
 
@@ -22,15 +22,15 @@ std::size_t area_of(const FramePointer& frame) {
   return std::size_t{1} * frame->view.width * frame->view.height;
 }
 
-std::shared_ptr<link::SharedMemory> mapping_of(const link::Descriptor& file) {
+std::shared_ptr<ipc::SharedMemory> mapping_of(const ipc::Descriptor& file) {
   try {
-    return link::cannot_shrink(file) ? std::make_shared<link::SharedMemory>(file) : nullptr;
+    return ipc::cannot_shrink(file) ? std::make_shared<ipc::SharedMemory>(file) : nullptr;
   } catch (const std::system_error&) {
     return nullptr;
   }
 }
 
-bool holds_frame(const link::SharedMemory& memory, const link::FrameNote& note) {
+bool holds_frame(const ipc::SharedMemory& memory, const ipc::FrameMessage& note) {
   const auto [width, height] = note.size;
   return (note.format == PixelFormat::rgba8 || note.format == PixelFormat::bgra8) &&
          std::min(width, height) >= 1 && std::size_t{4} * width * height <= memory.size();
@@ -38,12 +38,12 @@ bool holds_frame(const link::SharedMemory& memory, const link::FrameNote& note) 
 
 }  // namespace
 
-FrameReceiver::FrameReceiver(const fs::path& folder, const link::Orders& orders)
-    : longest_lead_(std::chrono::ceil<Time>(2.0s / orders.rate.per_second())),
-      board_memory_(new_board_file(folder / link::board_file)),
-      board_(new(board_memory_.data()) link::Board{.orders = orders}),
-      listener_(folder / link::frames_socket),
-      opened_(orders.seed.has_value()) {}
+FrameReceiver::FrameReceiver(const fs::path& folder, const ipc::PreloadConfig& config)
+    : longest_lead_(std::chrono::ceil<Time>(2.0s / config.rate.per_second())),
+      shared_state_memory_(new_shared_state_file(folder / ipc::shared_state_file)),
+      shared_(new(shared_state_memory_.data()) ipc::SharedState{.config = config}),
+      listener_(folder / ipc::frames_socket),
+      opened_(config.seed.has_value()) {}
 
 void FrameReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
   if (listener_) descriptors.push_back({listener_->descriptor(), POLLIN, 0});
@@ -60,7 +60,7 @@ std::vector<FramePointer> FrameReceiver::receive() {
   std::vector<FramePointer> frames;
   std::erase_if(senders_, [&](const std::shared_ptr<Sender>& sender) {
     while (FramePointer frame = next_from(sender)) frames.push_back(std::move(frame));
-    if (sender->channel.ended()) board_->main_window.resign(sender->channel.peer());
+    if (sender->channel.ended()) shared_->main_window.resign(sender->channel.peer());
     return sender->channel.ended();
   });
   if (FramePointer frame = fetched_frame()) frames.push_back(std::move(frame));
@@ -68,16 +68,16 @@ std::vector<FramePointer> FrameReceiver::receive() {
 }
 
 FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
-  link::FrameNote note;
+  ipc::FrameMessage note;
   while (auto message = sender->channel.receive(std::as_writable_bytes(std::span(&note, 1)))) {
     // A program that has gone wrong can send anything.
-    if (message->bytes != sizeof(note) || note.slot >= link::slot_count) continue;
+    if (message->bytes != sizeof(note) || note.slot >= ipc::slot_count) continue;
     note.time = std::clamp(note.time, started_at_, steady_now() + longest_lead_);
-    if (note.kind != link::FrameNote::Kind::pixels) {
+    if (note.kind != ipc::FrameMessage::Kind::pixels) {
       ask_x_server(note, sender->channel.peer());
       continue;
     }
-    std::shared_ptr<link::SharedMemory>& memory = sender->slots[note.slot];
+    std::shared_ptr<ipc::SharedMemory>& memory = sender->slots[note.slot];
     if (message->attachment) memory = mapping_of(message->attachment);
     if (!memory || !holds_frame(*memory, note)) continue;
 
@@ -92,7 +92,7 @@ FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
   return nullptr;
 }
 
-void FrameReceiver::ask_x_server(const link::FrameNote& note, pid_t process) {
+void FrameReceiver::ask_x_server(const ipc::FrameMessage& note, pid_t process) {
   // Not sooner: to connect may start Xwayland, which a program on Wayland has no use for.
   if (connect_) fetcher_.emplace(std::exchange(connect_, nullptr));
   if (fetcher_) fetcher_->request(note, process);
@@ -102,8 +102,8 @@ FramePointer FrameReceiver::fetched_frame() {
   if (!fetcher_) return nullptr;
   const auto [frame, swapped_at] = fetcher_->take();
   // After a newer swap it could be that one's picture, or come after it.
-  if (!frame || swapped_at != board_->main_window.last_swap()) return nullptr;
-  ++board_->fetched;
+  if (!frame || swapped_at != shared_->main_window.last_swap()) return nullptr;
+  ++shared_->fetched;
   return frame;
 }
 

@@ -5,18 +5,18 @@
 #include <memory>
 #include <vector>
 
-#include "tools/launch/basics.hpp"
-#include "tools/launch/window_fetcher.hpp"
-#include "tools/link/channel.hpp"
-#include "tools/link/protocol.hpp"
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/ipc/channel.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
+#include "tools/reel/launch/basics.hpp"
+#include "tools/reel/launch/window_fetcher.hpp"
 
 namespace reel::launch {
 
-/// `reel`'s end of tools/link/protocol.hpp.
+/// `reel`'s end of tools/reel/ipc/protocol.hpp.
 class FrameReceiver {
  public:
-  FrameReceiver(const fs::path& folder, const link::Orders& orders);
+  FrameReceiver(const fs::path& folder, const ipc::PreloadConfig& config);
 
   /// Lets a picture that the shim has not read be fetched from this display.
   void fetch_from(std::function<XConnection()> connect) { connect_ = std::move(connect); }
@@ -35,26 +35,26 @@ class FrameReceiver {
   /// Takes no more frames. The program runs on at its full speed.
   void close();
 
-  const link::Board& board() const { return *board_; }
-  link::Pace& pace() { return board_->pace; }
+  const ipc::SharedState& shared_state() const { return *shared_; }
+  ipc::VirtualClockState& pace() { return shared_->pace; }
 
  private:
   struct Sender {
-    explicit Sender(link::Channel connection) : channel(std::move(connection)) {}
-    link::Channel channel;
-    std::array<std::shared_ptr<link::SharedMemory>, link::slot_count> slots{};
+    explicit Sender(ipc::Channel connection) : channel(std::move(connection)) {}
+    ipc::Channel channel;
+    std::array<std::shared_ptr<ipc::SharedMemory>, ipc::slot_count> slots{};
   };
 
   FramePointer next_from(const std::shared_ptr<Sender>& sender);
-  void ask_x_server(const link::FrameNote& note, pid_t process);
+  void ask_x_server(const ipc::FrameMessage& note, pid_t process);
   FramePointer fetched_frame();
   std::vector<FramePointer> once_size_is_known(std::vector<FramePointer> frames);
 
   Time started_at_ = steady_now();
   Time longest_lead_;  // A frame's tick may come a little after the moment when it was drawn.
-  link::SharedMemory board_memory_;
-  link::Board* board_;
-  std::optional<link::Listener> listener_;
+  ipc::SharedMemory shared_state_memory_;
+  ipc::SharedState* shared_;
+  std::optional<ipc::Listener> listener_;
   std::vector<std::shared_ptr<Sender>> senders_;
   std::function<XConnection()> connect_;
   std::optional<WindowFetcher> fetcher_;

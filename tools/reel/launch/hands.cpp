@@ -1,11 +1,11 @@
-#include "tools/launch/hands.hpp"
+#include "tools/reel/launch/hands.hpp"
 
 #include <xcb/xtest.h>
 
 #include <span>
 #include <thread>
 
-#include "tools/launch/x_reply.hpp"
+#include "tools/reel/launch/x_reply.hpp"
 
 namespace reel::launch {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "tools/launch/basics.hpp"
-#include "tools/launch/keymap.hpp"
+#include "tools/reel/launch/basics.hpp"
+#include "tools/reel/launch/keymap.hpp"
 
 namespace reel::launch {
 

@@ -1,9 +1,9 @@
-#include "tools/launch/keymap.hpp"
+#include "tools/reel/launch/keymap.hpp"
 
 #include <algorithm>
 
-#include "tools/launch/basics.hpp"
-#include "tools/launch/x_reply.hpp"
+#include "tools/reel/launch/basics.hpp"
+#include "tools/reel/launch/x_reply.hpp"
 
 namespace reel::launch {
 

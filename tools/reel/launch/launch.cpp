@@ -1,4 +1,4 @@
-#include "tools/launch/launch.hpp"
+#include "tools/reel/launch/launch.hpp"
 
 #include <sys/personality.h>
 
@@ -35,16 +35,16 @@ fs::path find_shim() {
   give_up("{} is missing; install Reel again", installed.string());
 }
 
-Launch::Launch(std::vector<std::string> command, const link::Orders& orders)
+Launch::Launch(std::vector<std::string> command, const ipc::PreloadConfig& config)
     : spawn_(checked_spawn(std::move(command))),
       diagnosis_(spawn_.file),
-      receiver_(folder(), orders) {
-  if (orders.seed) use_virtual_clock(*orders.seed);
+      receiver_(folder(), config) {
+  if (config.seed) use_virtual_clock(*config.seed);
   // First, since an overlay may go straight to the driver and pass over those after it.
   preload(find_shim());
   // A program built with AddressSanitizer would else refuse to start behind a preloaded library.
   environment().prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
-  environment().set(link::folder_variable, folder());
+  environment().set(ipc::folder_variable, folder());
 }
 
 void Launch::preload(fs::path library) {
@@ -58,7 +58,7 @@ void Launch::preload(fs::path library) {
 
 void Launch::use_virtual_clock(std::uint64_t seed) {
   preload(find_shim().replace_filename("libreel-random-device.so"));
-  environment().set(link::seed_variable, std::to_string(seed));
+  environment().set(ipc::seed_variable, std::to_string(seed));
   // The shim takes the sound, so no device has to be there. It also turns off Mesa's vsync.
   environment().set("SDL_AUDIODRIVER", "dummy");
   environment().set("ALSOFT_DRIVERS", "null");
@@ -76,7 +76,7 @@ Launch::~Launch() {
 
 const VirtualDisplay& Launch::open_display(Size size) {
   display_.emplace(size, folder()).direct(environment());
-  environment().set(link::private_display_variable, display_->name());
+  environment().set(ipc::private_display_variable, display_->name());
   return *display_;
 }
 
@@ -97,8 +97,9 @@ void Launch::start() {
 }
 
 std::string Launch::why_no_frames() const {
-  return receiver_.board().swaps > 0 ? "the program drew, but none of its frames could be read"
-                                     : diagnosis_.reason();
+  return receiver_.shared_state().swaps > 0
+             ? "the program drew, but none of its frames could be read"
+             : diagnosis_.reason();
 }
 
 std::optional<Signals::Interrupt> Launch::wait(Time timeout, std::vector<pollfd> descriptors) {
@@ -109,7 +110,7 @@ std::optional<Signals::Interrupt> Launch::wait(Time timeout, std::vector<pollfd>
   const timespec longest{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
   ppoll(descriptors.data(), descriptors.size(), &longest, nullptr);
 
-  if (receiver_.board().swaps == 0 && steady_now() >= next_examination_) {
+  if (receiver_.shared_state().swaps == 0 && steady_now() >= next_examination_) {
     diagnosis_.examine(program_->processes());
     next_examination_ = steady_now() + 200ms;
   }

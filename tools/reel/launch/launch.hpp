@@ -1,11 +1,11 @@
 #pragma once
 
-#include "tools/launch/diagnosis.hpp"
-#include "tools/launch/frame_receiver.hpp"
-#include "tools/launch/program.hpp"
-#include "tools/launch/run_folder.hpp"
-#include "tools/launch/signals.hpp"
-#include "tools/launch/virtual_display.hpp"
+#include "tools/reel/launch/diagnosis.hpp"
+#include "tools/reel/launch/frame_receiver.hpp"
+#include "tools/reel/launch/program.hpp"
+#include "tools/reel/launch/run_folder.hpp"
+#include "tools/reel/launch/signals.hpp"
+#include "tools/reel/launch/virtual_display.hpp"
 
 namespace reel::launch {
 
@@ -25,7 +25,7 @@ fs::path find_shim();
 class Launch {
  public:
   /// Checks the program, but starts nothing yet.
-  Launch(std::vector<std::string> command, const link::Orders& orders);
+  Launch(std::vector<std::string> command, const ipc::PreloadConfig& config);
 
   /// A program that still runs is left to run, unless its display goes with this.
   ~Launch();

@@ -1,4 +1,4 @@
-#include "tools/launch/note_receiver.hpp"
+#include "tools/reel/launch/note_receiver.hpp"
 
 #include <cstring>
 
@@ -17,10 +17,10 @@ std::vector<ReceivedNote> NoteReceiver::receive() {
   std::vector<ReceivedNote> notes;
   for (auto& [number, channel] : senders_) {
     for (int count = 0; count < most_from_one; ++count) {
-      const std::optional<link::Channel::Received> message = channel.receive(buffer_);
+      const std::optional<ipc::Channel::Received> message = channel.receive(buffer_);
       if (!message) break;
-      if (message->bytes < sizeof(link::Note)) continue;
-      link::Note head;
+      if (message->bytes < sizeof(ipc::Note)) continue;
+      ipc::Note head;
       std::memcpy(&head, buffer_.data(), sizeof(head));
       std::vector<float> samples((message->bytes - sizeof(head)) / sizeof(float));
       if (!samples.empty())

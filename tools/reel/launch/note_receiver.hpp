@@ -5,13 +5,13 @@
 #include <map>
 #include <vector>
 
-#include "tools/launch/basics.hpp"
-#include "tools/link/channel.hpp"
-#include "tools/link/protocol.hpp"
+#include "tools/reel/ipc/channel.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/launch/basics.hpp"
 
 namespace reel::launch {
 
-struct ReceivedNote : link::Note {
+struct ReceivedNote : ipc::Note {
   int sender = 0;  // Another for each process.
   std::vector<float> samples{};
 };
@@ -19,7 +19,7 @@ struct ReceivedNote : link::Note {
 /// Takes the Notes of all the program's processes.
 class NoteReceiver {
  public:
-  explicit NoteReceiver(const fs::path& folder) : listener_(folder / link::notes_socket) {}
+  explicit NoteReceiver(const fs::path& folder) : listener_(folder / ipc::notes_socket) {}
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
 
@@ -30,10 +30,10 @@ class NoteReceiver {
   void answer(int sender);
 
  private:
-  link::Listener listener_;
-  std::map<int, link::Channel> senders_;
+  ipc::Listener listener_;
+  std::map<int, ipc::Channel> senders_;
   int next_sender_ = 0;
-  std::vector<std::byte> buffer_{sizeof(link::Note) + sizeof(float) * link::most_floats_in_note};
+  std::vector<std::byte> buffer_{sizeof(ipc::Note) + sizeof(float) * ipc::most_floats_in_note};
 };
 
 }  // namespace reel::launch

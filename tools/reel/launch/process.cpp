@@ -1,4 +1,4 @@
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/process.hpp"
 
 #include <spawn.h>
 #include <unistd.h>

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/launch/basics.hpp"
+#include "tools/reel/launch/basics.hpp"
 
 namespace reel::launch {
 

@@ -1,4 +1,4 @@
-#include "tools/launch/program.hpp"
+#include "tools/reel/launch/program.hpp"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/process.hpp"
 
 namespace reel::launch {
 

@@ -1,4 +1,4 @@
-#include "tools/launch/run_folder.hpp"
+#include "tools/reel/launch/run_folder.hpp"
 
 #include <sys/stat.h>
 
@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "tools/link/channel.hpp"
-#include "tools/link/protocol.hpp"
+#include "tools/reel/ipc/channel.hpp"
+#include "tools/reel/ipc/protocol.hpp"
 
 namespace reel::launch {
 namespace {
@@ -21,10 +21,10 @@ fs::path runtime_folder() {
 // The process may be alive in another PID namespace, and then its socket still answers. A run with
 // no socket, such as `reel doctor`, is a short one.
 bool was_killed(const KnownRun& run) {
-  const fs::path socket = run.folder / link::frames_socket;
+  const fs::path socket = run.folder / ipc::frames_socket;
   if (kill(run.process, 0) == 0) return false;
   std::error_code error;
-  if (fs::is_socket(socket, error)) return !link::Channel::connect(socket);
+  if (fs::is_socket(socket, error)) return !ipc::Channel::connect(socket);
   const fs::file_time_type changed = fs::last_write_time(run.folder, error);
   return !error && fs::file_time_type::clock::now() - changed > 1h;
 }
@@ -52,7 +52,7 @@ RunFolder::RunFolder() {
     if (was_killed(run)) fs::remove_all(run.folder, ignored);
   }
   std::string name = runtime_folder() / fmt::format("reel-run-{}-XXXXXX", getpid());
-  link::checked(mkdtemp(name.data()) != nullptr ? 0 : -1, "cannot make the folder " + name);
+  ipc::checked(mkdtemp(name.data()) != nullptr ? 0 : -1, "cannot make the folder " + name);
   path_ = name;
 }
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "tools/launch/basics.hpp"
+#include "tools/reel/launch/basics.hpp"
 
 namespace reel::launch {
 

@@ -1,4 +1,4 @@
-#include "tools/launch/signals.hpp"
+#include "tools/reel/launch/signals.hpp"
 
 #include <sys/signalfd.h>
 
@@ -14,8 +14,8 @@ Signals::Signals() {
   struct sigaction hangup {};
   sigaction(SIGHUP, nullptr, &hangup);
   if (hangup.sa_handler != SIG_IGN) sigaddset(&taken, SIGHUP);  // As under nohup.
-  queue_ = link::Descriptor(
-      link::checked(signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK), "cannot watch for signals"));
+  queue_ = ipc::Descriptor(
+      ipc::checked(signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK), "cannot watch for signals"));
   sigaddset(&taken, SIGPIPE);
   sigprocmask(SIG_BLOCK, &taken, nullptr);
 }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tools/link/descriptor.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
 namespace reel::launch {
 
@@ -22,7 +22,7 @@ class Signals {
   int descriptor() const { return queue_.get(); }
 
  private:
-  link::Descriptor queue_;
+  ipc::Descriptor queue_;
 };
 
 }  // namespace reel::launch

@@ -4,8 +4,8 @@
 
 #include <list>
 
-#include "tools/launch/process.hpp"
-#include "tools/launch/sound_server.hpp"
+#include "tools/reel/launch/process.hpp"
+#include "tools/reel/launch/sound_server.hpp"
 
 struct pa_sink_input_info;
 struct pa_stream;

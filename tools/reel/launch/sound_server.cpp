@@ -1,8 +1,8 @@
-#include "tools/launch/sound_server.hpp"
+#include "tools/reel/launch/sound_server.hpp"
 
 #include <pulse/pulseaudio.h>
 
-#include "tools/launch/basics.hpp"
+#include "tools/reel/launch/basics.hpp"
 
 namespace reel::launch {
 namespace {

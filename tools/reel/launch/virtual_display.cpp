@@ -1,4 +1,4 @@
-#include "tools/launch/virtual_display.hpp"
+#include "tools/reel/launch/virtual_display.hpp"
 
 #include <X11/Xauth.h>
 #include <fcntl.h>
@@ -10,13 +10,13 @@
 #include <array>
 #include <csignal>
 
-#include "tools/link/descriptor.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
 namespace reel::launch {
 namespace {
 
 struct Cookie {
-  Cookie() { link::checked(getrandom(secret.data(), secret.size(), 0), "cannot make a cookie"); }
+  Cookie() { ipc::checked(getrandom(secret.data(), secret.size(), 0), "cannot make a cookie"); }
 
   void write_to(const fs::path& path) {
     Xauth entry{};
@@ -41,7 +41,7 @@ struct Cookie {
 };
 
 // Xvfb writes its number when it is ready.
-std::optional<std::string> read_display_number(const link::Descriptor& pipe) {
+std::optional<std::string> read_display_number(const ipc::Descriptor& pipe) {
   constexpr int patience_ms = 30'000;
   std::string number;
   pollfd readable{pipe.get(), POLLIN, 0};
@@ -63,13 +63,13 @@ VirtualDisplay::VirtualDisplay(Size size, const fs::path& folder)
   cookie.write_to(authority_);
 
   const fs::path log_path = folder / "xvfb.log";
-  const link::Descriptor log(
+  const ipc::Descriptor log(
       open(log_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   std::array<int, 2> ends{};
-  link::checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
-  const link::Descriptor answer(ends[0]);
+  ipc::checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+  const ipc::Descriptor answer(ends[0]);
   {
-    const link::Descriptor servers_end(ends[1]);
+    const ipc::Descriptor servers_end(ends[1]);
     server_.process = spawn({.file = *xvfb,
                              .words = {"Xvfb", "-displayfd", "1", "-screen", "0",
                                        fmt::format("{}x{}x24", size.width, size.height), "-auth",

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/launch/keymap.hpp"
-#include "tools/launch/process.hpp"
+#include "tools/reel/launch/keymap.hpp"
+#include "tools/reel/launch/process.hpp"
 
 namespace reel::launch {
 

@@ -1,4 +1,4 @@
-#include "tools/launch/window_fetcher.hpp"
+#include "tools/reel/launch/window_fetcher.hpp"
 
 #include <poll.h>
 
@@ -7,10 +7,10 @@
 namespace reel::launch {
 
 WindowFetcher::WindowFetcher(std::function<XConnection()> connect)
-    : WindowFetcher(std::move(connect), link::Channel::pair()) {}
+    : WindowFetcher(std::move(connect), ipc::Channel::pair()) {}
 
 WindowFetcher::WindowFetcher(std::function<XConnection()> connect,
-                             std::pair<link::Channel, link::Channel> ends)
+                             std::pair<ipc::Channel, ipc::Channel> ends)
     : channel_(std::move(ends.first)) {
   std::thread([connect = std::move(connect), channel = std::move(ends.second),
                result = result_]() mutable {
@@ -22,7 +22,7 @@ WindowFetcher::WindowFetcher(std::function<XConnection()> connect,
   }).detach();
 }
 
-void WindowFetcher::serve(link::Channel& channel, XWindowReader reader, Result& result) {
+void WindowFetcher::serve(ipc::Channel& channel, XWindowReader reader, Result& result) {
   while (!channel.ended()) {
     reader.take_events();
     std::array<pollfd, 2> sources{
@@ -30,7 +30,7 @@ void WindowFetcher::serve(link::Channel& channel, XWindowReader reader, Result& 
     poll(sources.data(), sources.size(), -1);
     Request request;
     if (!channel.receive(std::as_writable_bytes(std::span(&request, 1)))) continue;
-    if (request.note.kind == link::FrameNote::Kind::watch) {
+    if (request.note.kind == ipc::FrameMessage::Kind::watch) {
       reader.watch(request.note.x_window, request.process);
     } else if (FramePointer frame = reader.read(request.note)) {
       const std::lock_guard lock(result.mutex);
@@ -40,7 +40,7 @@ void WindowFetcher::serve(link::Channel& channel, XWindowReader reader, Result& 
   }
 }
 
-void WindowFetcher::request(const link::FrameNote& note, pid_t process) {
+void WindowFetcher::request(const ipc::FrameMessage& note, pid_t process) {
   const Request request{note, process};
   channel_.send(std::as_bytes(std::span(&request, 1)));
 }

@@ -3,8 +3,8 @@
 #include <functional>
 #include <mutex>
 
-#include "tools/launch/x_window_reader.hpp"
-#include "tools/link/channel.hpp"
+#include "tools/reel/ipc/channel.hpp"
+#include "tools/reel/launch/x_window_reader.hpp"
 
 namespace reel::launch {
 
@@ -20,7 +20,7 @@ class WindowFetcher {
   explicit WindowFetcher(std::function<XConnection()> connect);
 
   /// Takes a note of the kind `watch` or `fetch` from that process.
-  void request(const link::FrameNote& note, pid_t process);
+  void request(const ipc::FrameMessage& note, pid_t process);
 
   /// The newest picture, once. Its frame is null if there is none.
   Fetched take();
@@ -30,7 +30,7 @@ class WindowFetcher {
 
  private:
   struct Request {
-    link::FrameNote note;
+    ipc::FrameMessage note;
     pid_t process = 0;
   };
   struct Result {
@@ -38,10 +38,10 @@ class WindowFetcher {
     Fetched fetched;
   };
 
-  WindowFetcher(std::function<XConnection()> connect, std::pair<link::Channel, link::Channel> ends);
-  static void serve(link::Channel& channel, XWindowReader reader, Result& result);
+  WindowFetcher(std::function<XConnection()> connect, std::pair<ipc::Channel, ipc::Channel> ends);
+  static void serve(ipc::Channel& channel, XWindowReader reader, Result& result);
 
-  link::Channel channel_;  // Closing it ends the thread.
+  ipc::Channel channel_;  // Closing it ends the thread.
   std::shared_ptr<Result> result_ = std::make_shared<Result>();
 };
 

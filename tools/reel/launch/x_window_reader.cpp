@@ -1,11 +1,11 @@
-#include "tools/launch/x_window_reader.hpp"
+#include "tools/reel/launch/x_window_reader.hpp"
 
 #include <xcb/res.h>
 
 #include <span>
 
-#include "tools/launch/basics.hpp"
-#include "tools/launch/x_reply.hpp"
+#include "tools/reel/launch/basics.hpp"
+#include "tools/reel/launch/x_reply.hpp"
 
 namespace reel::launch {
 namespace {
@@ -77,7 +77,7 @@ std::optional<std::uint8_t> XWindowReader::depth_if_readable(Size size) const {
   return box->depth;
 }
 
-FramePointer XWindowReader::read(const link::FrameNote& note) {
+FramePointer XWindowReader::read(const ipc::FrameMessage& note) {
   if (note.x_window != window_) return nullptr;
   const std::optional<std::uint8_t> depth = depth_if_readable(note.size);
   if (!depth) return nullptr;

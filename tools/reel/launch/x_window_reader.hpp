@@ -2,9 +2,9 @@
 
 #include <sys/types.h>
 
-#include "tools/launch/keymap.hpp"
-#include "tools/launch/shared_frame.hpp"
-#include "tools/link/protocol.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/launch/keymap.hpp"
+#include "tools/reel/launch/shared_frame.hpp"
 
 namespace reel::launch {
 
@@ -22,7 +22,7 @@ class XWindowReader {
   int descriptor() const;
 
   /// The picture that the note asks for. Null unless all its pixels are sure to be the program's.
-  FramePointer read(const link::FrameNote& note);
+  FramePointer read(const ipc::FrameMessage& note);
 
  private:
   bool belongs_to(std::uint32_t window, pid_t process) const;

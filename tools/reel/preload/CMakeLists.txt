@@ -4,13 +4,20 @@ if(REEL_SANITIZE)
   return()
 endif()
 
-# The capture rooms again, with no shared fmt and no spdlog, which could clash with the program's.
-file(GLOB capture CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/capture/core/*.cpp" "${PROJECT_SOURCE_DIR}/capture/gl/*.cpp")
-list(FILTER capture EXCLUDE REGEX "/capture/core/log\\.cpp$")
+# These modules again, with no shared fmt and no spdlog, which could clash with the program's.
+set(capture "")
+set(capture_headers "")
+foreach(module IN ITEMS reel_base reel_core reel_gl)
+  get_target_property(sources ${module} SOURCES)
+  list(APPEND capture ${sources})
+  list(APPEND capture_headers "$<TARGET_PROPERTY:${module},INTERFACE_INCLUDE_DIRECTORIES>")
+endforeach()
+list(FILTER capture EXCLUDE REGEX "/base/log\\.cpp$")
 add_library(reel_shim_capture OBJECT ${capture})
 target_link_libraries(reel_shim_capture PUBLIC
-  reel_glad reel_link fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+  reel_glad reel_ipc fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(reel_shim_capture PUBLIC ${capture_headers})
+reel_share_headers(reel_shim_capture)
 target_compile_options(reel_shim_capture PUBLIC -O2 -ffunction-sections -fdata-sections)
 set_target_properties(reel_shim_capture PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)

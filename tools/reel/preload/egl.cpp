@@ -1,10 +1,10 @@
 // The same for X11, Wayland and any other platform of EGL.
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/hook.hpp"
-#include "tools/shim/swap.hpp"
-#include "tools/shim/x_windows.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/hook.hpp"
+#include "tools/reel/preload/swap.hpp"
+#include "tools/reel/preload/x_windows.hpp"
 
-namespace reel::shim::egl {
+namespace reel::preload::egl {
 namespace {
 
 using Boolean = unsigned;
@@ -141,6 +141,6 @@ REEL_SHIM_EXPORT Boolean eglSwapInterval(void* display, int interval) {
 }
 REEL_SHIM_EXPORT Proc eglGetProcAddress(const char* name) { return GetProcAddress::linked(name); }
 
-}  // namespace reel::shim::egl
+}  // namespace reel::preload::egl
 
-std::span<const reel::shim::NamedHook> reel::shim::egl_hooks() { return egl::hooks; }
+std::span<const reel::preload::NamedHook> reel::preload::egl_hooks() { return egl::hooks; }

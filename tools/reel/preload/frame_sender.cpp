@@ -1,12 +1,12 @@
-#include "tools/shim/frame_sender.hpp"
+#include "tools/reel/preload/frame_sender.hpp"
 
 #include <algorithm>
 
-namespace reel::shim {
+namespace reel::preload {
 
 // The lowest is taken, so that only as many slots get memory as are needed at once.
 FrameSender::Slot* FrameSender::free_slot() {
-  link::SlotNumber freed = 0;
+  ipc::SlotNumber freed = 0;
   while (channel_.receive(std::as_writable_bytes(std::span(&freed, 1)))) {
     if (freed < slots_.size()) slots_[freed].busy = false;
   }
@@ -15,40 +15,40 @@ FrameSender::Slot* FrameSender::free_slot() {
   return connected_ && found != slots_.end() ? found : nullptr;
 }
 
-std::optional<FrameSender::Parcel> FrameSender::take(Size size) {
+std::optional<FrameSender::Buffer> FrameSender::take(Size size) {
   Slot* slot = free_slot();
-  for (; slot == nullptr && orders_.offline && connected_; slot = free_slot()) channel_.wait();
+  for (; slot == nullptr && config_.offline && connected_; slot = free_slot()) channel_.wait();
   if (slot == nullptr) return std::nullopt;
 
   const std::size_t bytes = std::size_t{4} * size.width * size.height;
   if (!slot->memory || slot->memory->size() < bytes) {
-    slot->unsent_file = link::new_memory_file(bytes);
+    slot->unsent_file = ipc::new_memory_file(bytes);
     slot->memory.emplace(slot->unsent_file);
   }
   slot->busy = true;
-  return Parcel{static_cast<link::SlotNumber>(slot - slots_.data()), size, slot->memory->data()};
+  return Buffer{static_cast<ipc::SlotNumber>(slot - slots_.data()), size, slot->memory->data()};
 }
 
-void FrameSender::send(const Parcel& parcel, PixelFormat format, Tick tick) {
-  const link::Descriptor file = std::move(slots_[parcel.slot].unsent_file);
-  const link::FrameNote note{parcel.slot, format, parcel.size, moment_of(tick), virtual_tick_};
+void FrameSender::send(const Buffer& buffer, PixelFormat format, Tick tick) {
+  const ipc::Descriptor file = std::move(slots_[buffer.slot].unsent_file);
+  const ipc::FrameMessage note{buffer.slot, format, buffer.size, moment_of(tick), virtual_tick_};
   // The socket has room for far more notes than there are slots.
   if (!post(note, file.get())) connected_ = false;
 }
 
 void FrameSender::ask_to_watch(std::uint32_t x_window) {
-  post({.kind = link::FrameNote::Kind::watch, .x_window = x_window});
+  post({.kind = ipc::FrameMessage::Kind::watch, .x_window = x_window});
 }
 
 void FrameSender::ask_to_fetch(std::uint32_t x_window, Size size, Tick tick, Time swapped_at) {
   post({.size = size,
         .time = moment_of(tick),
-        .kind = link::FrameNote::Kind::fetch,
+        .kind = ipc::FrameMessage::Kind::fetch,
         .x_window = x_window,
         .swapped_at = swapped_at});
 }
 
-bool FrameSender::post(const link::FrameNote& note, int file) {
+bool FrameSender::post(const ipc::FrameMessage& note, int file) {
   return channel_.send(std::as_bytes(std::span(&note, 1)), file);
 }
 
@@ -58,4 +58,4 @@ void FrameSender::disconnect() {
   for (Slot& slot : slots_) slot.memory.reset();
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -4,26 +4,26 @@
 #include <atomic>
 #include <optional>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 #include "capture/core/picture.hpp"
-#include "tools/link/channel.hpp"
-#include "tools/link/protocol.hpp"
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/ipc/channel.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// This process's slots of shared memory, and the way to `reel`. One thread at a time uses it.
 class FrameSender {
  public:
   /// A slot that is being filled. Its rows are bottom-up.
-  struct Parcel {
-    link::SlotNumber slot = 0;
+  struct Buffer {
+    ipc::SlotNumber slot = 0;
     Size size{};
     std::uint8_t* pixels = nullptr;
   };
 
-  FrameSender(link::Channel channel, const link::Orders& orders)
-      : channel_(std::move(channel)), orders_(orders) {}
+  FrameSender(ipc::Channel channel, const ipc::PreloadConfig& config)
+      : channel_(std::move(channel)), config_(config) {}
 
   /// The moment of tick 0, on the steady clock.
   void set_origin(Time origin) { origin_ = origin; }
@@ -32,10 +32,10 @@ class FrameSender {
   void set_virtual_tick(Tick tick) { virtual_tick_ = tick; }
 
   /// None if `reel` is gone or, in real time, has every slot. Offline it waits for one.
-  std::optional<Parcel> take(Size size);
+  std::optional<Buffer> take(Size size);
 
-  void send(const Parcel& parcel, PixelFormat format, Tick tick);
-  void give_up(const Parcel& parcel) { slots_[parcel.slot].busy = false; }
+  void send(const Buffer& buffer, PixelFormat format, Tick tick);
+  void give_up(const Buffer& buffer) { slots_[buffer.slot].busy = false; }
 
   /// Has `reel` watch the window, which it must do from before a swap that it is to fetch.
   /// Thread: any.
@@ -52,21 +52,21 @@ class FrameSender {
 
  private:
   struct Slot {
-    std::optional<link::SharedMemory> memory;
-    link::Descriptor unsent_file;
+    std::optional<ipc::SharedMemory> memory;
+    ipc::Descriptor unsent_file;
     bool busy = false;
   };
 
   Slot* free_slot();
-  Time moment_of(Tick tick) const { return origin_ + time_of(tick, orders_.rate); }
-  bool post(const link::FrameNote& note, int file = -1);
+  Time moment_of(Tick tick) const { return origin_ + time_of(tick, config_.rate); }
+  bool post(const ipc::FrameMessage& note, int file = -1);
 
-  link::Channel channel_;
-  link::Orders orders_;
+  ipc::Channel channel_;
+  ipc::PreloadConfig config_;
   Time origin_{};
   Tick virtual_tick_ = 0;
-  std::array<Slot, link::slot_count> slots_;
+  std::array<Slot, ipc::slot_count> slots_;
   std::atomic<bool> connected_ = true;
 };
 
-}  // namespace reel::shim
+}  // namespace reel::preload

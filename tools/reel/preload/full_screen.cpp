@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "tools/link/protocol.hpp"
-#include "tools/shim/hook.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/preload/hook.hpp"
 
-namespace reel::shim::full_screen {
+namespace reel::preload::full_screen {
 namespace {
 
 using Id = unsigned long;
@@ -39,7 +39,7 @@ bool asks_for_full_screen(void* display, const Message& message) {
 int send_event(int (*next)(void*, Id, int, long, void*), void* display, Id window, int propagates,
                long mask, void* event) {
   const auto& message = *static_cast<const Message*>(event);
-  const char* private_display = std::getenv(link::private_display_variable);
+  const char* private_display = std::getenv(ipc::private_display_variable);
   if (private_display != nullptr &&
       std::string_view(private_display) == call<"XDisplayString", xlib, const char*>(display) &&
       asks_for_full_screen(display, message)) {
@@ -59,8 +59,8 @@ REEL_SHIM_EXPORT int XSendEvent(void* display, Id window, int propagates, long m
   return SendEvent::linked(display, window, propagates, mask, event);
 }
 
-}  // namespace reel::shim::full_screen
+}  // namespace reel::preload::full_screen
 
-std::span<const reel::shim::NamedHook> reel::shim::full_screen_hooks() {
+std::span<const reel::preload::NamedHook> reel::preload::full_screen_hooks() {
   return full_screen::hooks;
 }

@@ -1,9 +1,9 @@
 // GLFW shows one black frame in each new window, which would be the first of a rendered video.
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/hook.hpp"
-#include "tools/shim/swap.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/hook.hpp"
+#include "tools/reel/preload/swap.hpp"
 
-namespace reel::shim::glfw {
+namespace reel::preload::glfw {
 namespace {
 
 constexpr std::array libraries{"libglfw.so.3"};
@@ -26,6 +26,6 @@ REEL_SHIM_EXPORT void* glfwCreateWindow(int width, int height, const char* title
   return CreateWindow::linked(width, height, title, monitor, share);
 }
 
-}  // namespace reel::shim::glfw
+}  // namespace reel::preload::glfw
 
-std::span<const reel::shim::NamedHook> reel::shim::glfw_hooks() { return glfw::hooks; }
+std::span<const reel::preload::NamedHook> reel::preload::glfw_hooks() { return glfw::hooks; }

@@ -1,10 +1,10 @@
 // The types are spelled out, so that the shim needs no X11 header.
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/hook.hpp"
-#include "tools/shim/swap.hpp"
-#include "tools/shim/x_windows.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/hook.hpp"
+#include "tools/reel/preload/swap.hpp"
+#include "tools/reel/preload/x_windows.hpp"
 
-namespace reel::shim::glx {
+namespace reel::preload::glx {
 namespace {
 
 using Drawable = unsigned long;
@@ -130,6 +130,6 @@ REEL_SHIM_EXPORT Proc glXGetProcAddressARB(const char* name) {
 }
 REEL_SHIM_EXPORT int XCloseDisplay(void* display) { return CloseDisplay::linked(display); }
 
-}  // namespace reel::shim::glx
+}  // namespace reel::preload::glx
 
-std::span<const reel::shim::NamedHook> reel::shim::glx_hooks() { return glx::hooks; }
+std::span<const reel::preload::NamedHook> reel::preload::glx_hooks() { return glx::hooks; }

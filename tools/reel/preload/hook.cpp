@@ -1,12 +1,12 @@
-#include "tools/shim/hook.hpp"
+#include "tools/reel/preload/hook.hpp"
 
 #include <dlfcn.h>
 
 #include <cstring>
 
-#include "tools/shim/clock/callers.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 namespace {
 
 using Dlsym = void* (*)(void*, const char*);
@@ -103,13 +103,13 @@ void* intercept(const char* name, void* found) {
   return hook != nullptr ? hook->stand_in_for(found) : found;
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload
 
 // The system's dlsym finds the scope for RTLD_NEXT and RTLD_DEFAULT by its return address. So the
 // calls for those must be jumps, which is why the shim is optimised in every kind of build.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
 REEL_SHIM_EXPORT void* dlsym(void* handle, const char* name) noexcept {
-  using namespace reel::shim;
+  using namespace reel::preload;
   using Jump = void* (*)(void*, const char*) noexcept;
   if (handle == RTLD_NEXT) return reinterpret_cast<Jump>(system_dlsym())(handle, name);
   if (hook_named(name) != nullptr) return intercept(name, next_dlsym()(handle, name));

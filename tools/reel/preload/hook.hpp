@@ -9,7 +9,7 @@
 
 #define REEL_SHIM_EXPORT extern "C" __attribute__((visibility("default")))
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// The names under which one API's library may be loaded.
 using Libraries = std::span<const char* const>;
@@ -117,4 +117,4 @@ Result call(Arguments... arguments) {
   return reinterpret_cast<Result (*)(Arguments...)>(function.load())(arguments...);
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

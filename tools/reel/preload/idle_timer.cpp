@@ -1,6 +1,6 @@
-#include "tools/shim/idle_timer.hpp"
+#include "tools/reel/preload/idle_timer.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
 void IdleTimer::restart(Time now) {
   restarted_at_ = now;
@@ -18,4 +18,4 @@ void IdleTimer::run() {
   }
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

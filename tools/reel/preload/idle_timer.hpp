@@ -3,11 +3,11 @@
 #include <atomic>
 #include <functional>
 
-#include "capture/core/bounded_queue.hpp"
-#include "capture/core/clock.hpp"
-#include "capture/core/worker.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
+#include "base/clock.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// A thread that notices when a program has stopped drawing.
 class IdleTimer {
@@ -27,7 +27,7 @@ class IdleTimer {
   std::atomic<Time> restarted_at_{};
   std::atomic<bool> running_ = false;
   BoundedQueue<bool> alarm_{1};  // Never holds an item: it is only stirred and closed.
-  Worker worker_{"reel-idle", 0, [this] { run(); }};
+  BackgroundThread thread_{"reel-idle", 0, [this] { run(); }};
 };
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -1,4 +1,4 @@
-#include "tools/shim/line.hpp"
+#include "tools/reel/preload/message_channel.hpp"
 
 #include <fcntl.h>
 
@@ -6,14 +6,14 @@
 #include <mutex>
 #include <vector>
 
-#include "tools/shim/unnoticed.hpp"
+#include "tools/reel/preload/unnoticed.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 namespace {
 
 struct Connection {
   std::once_flag tried;
-  Line* line = nullptr;
+  MessageChannel* line = nullptr;
 };
 
 constinit Connection the_connection;
@@ -21,41 +21,46 @@ constinit Connection the_connection;
 void forget_parents_line() { new (&the_connection) Connection; }
 
 void connect_line() {
-  const char* variable = std::getenv(link::folder_variable);
+  const char* variable = std::getenv(ipc::folder_variable);
   if (variable == nullptr) return;
   const std::string folder = variable;
-  const link::Descriptor board = open_board(folder);
-  std::optional<link::Channel> channel = link::Channel::connect(folder + "/" + link::notes_socket);
-  if (!board || !channel || !channel->peer_is_this_user()) return;
-  the_connection.line = new Line(std::move(*channel), board);
+  const ipc::Descriptor shared_state = open_shared_state(folder);
+  std::optional<ipc::Channel> channel = ipc::Channel::connect(folder + "/" + ipc::notes_socket);
+  if (!shared_state || !channel || !channel->peer_is_this_user()) return;
+  the_connection.line = new MessageChannel(std::move(*channel), shared_state);
   pthread_atfork(nullptr, nullptr, forget_parents_line);
 }
 
 }  // namespace
 
-link::Descriptor open_board(const std::string& folder) {
-  return link::Descriptor(open((folder + "/" + link::board_file).c_str(), O_RDWR | O_CLOEXEC));
+ipc::Descriptor open_shared_state(const std::string& folder) {
+  return ipc::Descriptor(open((folder + "/" + ipc::shared_state_file).c_str(), O_RDWR | O_CLOEXEC));
 }
 
-link::Board& board_in(const link::SharedMemory& memory) {
-  auto* board = reinterpret_cast<link::Board*>(memory.data());
-  if (memory.size() < sizeof(link::Board) || board->layout != sizeof(link::Board)) {
+ipc::SharedState& shared_state_in(const ipc::SharedMemory& memory) {
+  auto* shared_state = reinterpret_cast<ipc::SharedState*>(memory.data());
+  if (memory.size() < sizeof(ipc::SharedState) ||
+      shared_state->layout != sizeof(ipc::SharedState)) {
     fail(ErrorCode::unsupported, "the reel command and its shim are of different versions");
   }
-  return *board;
+  return *shared_state;
 }
 
-Line* Line::get() {
+MessageChannel* MessageChannel::get() {
   std::call_once(the_connection.tried, [] { unnoticed(connect_line); });
   return the_connection.line;
 }
 
-Line::Line(link::Channel channel, const link::Descriptor& board_file)
-    : channel_(std::move(channel)), board_memory_(board_file), board_(board_in(board_memory_)) {}
+MessageChannel::MessageChannel(ipc::Channel channel, const ipc::Descriptor& shared_state_file)
+    : channel_(std::move(channel)),
+      shared_state_memory_(shared_state_file),
+      shared_(shared_state_in(shared_state_memory_)) {}
 
-void Line::offer(const link::Note& note) { channel_.send(std::as_bytes(std::span(&note, 1))); }
+void MessageChannel::offer(const ipc::Note& note) {
+  channel_.send(std::as_bytes(std::span(&note, 1)));
+}
 
-void Line::send(const link::Note& note, std::span<const float> samples) {
+void MessageChannel::send(const ipc::Note& note, std::span<const float> samples) {
   std::vector<std::byte> message(sizeof(note) + samples.size_bytes());
   std::memcpy(message.data(), &note, sizeof(note));
   std::ranges::copy(std::as_bytes(samples), message.begin() + sizeof(note));
@@ -63,7 +68,7 @@ void Line::send(const link::Note& note, std::span<const float> samples) {
   }
 }
 
-bool Line::ask(const link::Note& note) {
+bool MessageChannel::ask(const ipc::Note& note) {
   send(note);
   std::byte answer{};
   while (!channel_.receive({&answer, 1})) {
@@ -73,4 +78,4 @@ bool Line::ask(const link::Note& note) {
   return true;
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

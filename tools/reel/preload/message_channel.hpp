@@ -1,39 +1,39 @@
 #pragma once
 
-#include "tools/link/channel.hpp"
-#include "tools/link/protocol.hpp"
-#include "tools/link/shared_memory.hpp"
+#include "tools/reel/ipc/channel.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/ipc/shared_memory.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
-link::Descriptor open_board(const std::string& folder);
+ipc::Descriptor open_shared_state(const std::string& folder);
 
 /// Throws if it is another version's.
-link::Board& board_in(const link::SharedMemory& memory);
+ipc::SharedState& shared_state_in(const ipc::SharedMemory& memory);
 
 /// This process's way to send Notes to `reel`. Thread: any.
-class Line {
+class MessageChannel {
  public:
   /// Connects at the first call. Null if `reel` takes no notes. It is never destroyed.
-  static Line* get();
+  static MessageChannel* get();
 
-  Line(link::Channel channel, const link::Descriptor& board_file);
+  MessageChannel(ipc::Channel channel, const ipc::Descriptor& shared_state_file);
 
-  link::Board& board() const { return board_; }
+  ipc::SharedState& shared_state() const { return shared_; }
 
   /// Never waits, and so may lose the note.
-  void offer(const link::Note& note);
+  void offer(const ipc::Note& note);
 
   /// Waits for room. There may be up to `most_floats_in_note` samples.
-  void send(const link::Note& note, std::span<const float> samples = {});
+  void send(const ipc::Note& note, std::span<const float> samples = {});
 
   /// Waits for the answer too. False if `reel` has gone. One thread at a time.
-  bool ask(const link::Note& note);
+  bool ask(const ipc::Note& note);
 
  private:
-  link::Channel channel_;
-  link::SharedMemory board_memory_;
-  link::Board& board_;
+  ipc::Channel channel_;
+  ipc::SharedMemory shared_state_memory_;
+  ipc::SharedState& shared_;
 };
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -1,25 +1,26 @@
 #include <variant>
 
-#include "capture/core/bounded_queue.hpp"
+#include "base/background_thread.hpp"
+#include "base/bounded_queue.hpp"
 #include "capture/core/frame_staging.hpp"
-#include "capture/core/worker.hpp"
 #include "capture/gl/gl_feed.hpp"
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/window_reader.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/window_reader.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 namespace {
 
 /// Copies frames from the ring's mappings into shared memory, on a worker.
 class SharedMemorySink final : public FrameSink {
  public:
-  SharedMemorySink(FrameSender& sender, Ledger& ledger) : sender_(sender), ledger_(ledger) {}
+  SharedMemorySink(FrameSender& sender, RecordingState& recording_state)
+      : sender_(sender), recording_state_(recording_state) {}
   ~SharedMemorySink() override { inbox_.close(); }
 
   void deliver(Frame frame) override { inbox_.push(std::move(frame)); }
   void confirm(bool intact) override { inbox_.push(Verdict{intact}); }
   void close(Tick /*end*/) override { inbox_.close(); }
-  void join() override { worker_.join(); }
+  void join() override { thread_.join(); }
 
  private:
   struct Verdict {
@@ -28,7 +29,7 @@ class SharedMemorySink final : public FrameSink {
   struct Copy {
     Tick tick = 0;
     PixelFormat format{};
-    std::optional<FrameSender::Parcel> parcel{};
+    std::optional<FrameSender::Buffer> buffer{};
   };
 
   void run() {
@@ -39,7 +40,7 @@ class SharedMemorySink final : public FrameSink {
 
   void take(Frame& frame) {
     Copy copy{frame.tick, view_of(frame.picture).format};
-    ledger_.watch([&] { copy.parcel = copied(frame); });
+    recording_state_.watch([&] { copy.buffer = copied(frame); });
     frame.lease.release();
     if (frame.provisional) return unconfirmed_.push(Copy(copy));
     send(copy);
@@ -48,45 +49,45 @@ class SharedMemorySink final : public FrameSink {
   void take(Verdict verdict) {
     const Copy copy = unconfirmed_.pop();
     if (verdict.intact) return send(copy);
-    if (copy.parcel) sender_.give_up(*copy.parcel);
+    if (copy.buffer) sender_.give_up(*copy.buffer);
   }
 
-  std::optional<FrameSender::Parcel> copied(const Frame& frame) {
+  std::optional<FrameSender::Buffer> copied(const Frame& frame) {
     const Picture& picture = frame.picture;
-    const std::optional<FrameSender::Parcel> parcel = sender_.take(picture.size);
-    if (!parcel) return std::nullopt;
+    const std::optional<FrameSender::Buffer> buffer = sender_.take(picture.size);
+    if (!buffer) return std::nullopt;
     const Picture slot =
-        packed_picture(picture.layout, picture.size, parcel->pixels,
+        packed_picture(picture.layout, picture.size, buffer->pixels,
                        std::ptrdiff_t{4} * picture.size.width, RowOrder::bottom_up);
-    if (copy_frame(frame, slot)) return parcel;
-    sender_.give_up(*parcel);
-    ledger_.drop(frame.tick, &Stats::dropped_abandoned);
+    if (copy_frame(frame, slot)) return buffer;
+    sender_.give_up(*buffer);
+    recording_state_.drop(frame.tick, &Stats::dropped_abandoned);
     return std::nullopt;
   }
 
   void send(const Copy& copy) {
-    if (!copy.parcel) return ledger_.drop(copy.tick, &Stats::dropped_converter_busy);
-    sender_.send(*copy.parcel, copy.format, copy.tick);
-    ledger_.settle(copy.tick);
+    if (!copy.buffer) return recording_state_.drop(copy.tick, &Stats::dropped_converter_busy);
+    sender_.send(*copy.buffer, copy.format, copy.tick);
+    recording_state_.settle(copy.tick);
   }
 
   FrameSender& sender_;
-  Ledger& ledger_;
-  BoundedQueue<std::variant<Frame, Verdict>> inbox_{2 * Ledger::max_in_flight};
-  FixedQueue<Copy> unconfirmed_{Ledger::max_in_flight};
-  Worker worker_{"reel-shim", 0, [this] { run(); }};
+  RecordingState& recording_state_;
+  BoundedQueue<std::variant<Frame, Verdict>> inbox_{2 * RecordingState::max_in_flight};
+  FixedQueue<Copy> unconfirmed_{RecordingState::max_in_flight};
+  BackgroundThread thread_{"reel-shim", 0, [this] { run(); }};
 };
 
 class RingReader final : public WindowReader {
  public:
   RingReader(const std::shared_ptr<GlContext>& context, const Parts& parts)
-      : ledger_(parts.ledger),
+      : recording_state_(parts.recording_state),
         has_markers_(context->features().completion_markers && !timing::is_on()),
-        sink_(parts.sender, parts.ledger),
+        sink_(parts.sender, parts.recording_state),
         feed_(context,
-              {.scale = parts.orders.canvas && !context->features().software,
+              {.scale = parts.config.canvas && !context->features().software,
                .completion_markers = has_markers_},
-              parts.intake, parts.ledger, sink_) {}
+              parts.intake, parts.recording_state, sink_) {}
   ~RingReader() override { feed_.finish(); }
 
   bool capture(Size size) override {
@@ -98,13 +99,13 @@ class RingReader final : public WindowReader {
   }
 
   bool collect_without_gl(Time now) override {
-    return has_markers_ && (feed_.collect_without_gl(now) || ledger_.in_flight() > 0);
+    return has_markers_ && (feed_.collect_without_gl(now) || recording_state_.in_flight() > 0);
   }
 
   void flush() override { feed_.flush(); }
 
  private:
-  Ledger& ledger_;
+  RecordingState& recording_state_;
   const bool has_markers_;
   SharedMemorySink sink_;
   GlFeed feed_;
@@ -117,4 +118,4 @@ std::unique_ptr<WindowReader> ring_reader(const std::shared_ptr<GlContext>& cont
   return std::make_unique<RingReader>(context, parts);
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

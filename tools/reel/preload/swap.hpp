@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// A buffer swap of the current context's window.
 struct Swap {
@@ -42,4 +42,4 @@ auto swapping(const Swap& swap, Next next) {
   return result;
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

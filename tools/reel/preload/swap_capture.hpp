@@ -4,19 +4,19 @@
 #include <mutex>
 #include <string>
 
-#include "tools/link/protocol.hpp"
-#include "tools/shim/idle_timer.hpp"
-#include "tools/shim/swap.hpp"
-#include "tools/shim/window_reader.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/preload/idle_timer.hpp"
+#include "tools/reel/preload/swap.hpp"
+#include "tools/reel/preload/window_reader.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// One process's part in a recording. Thread: any.
-class Tap {
+class SwapCapture {
  public:
   /// Null if no `reel` listens in that folder.
-  static std::unique_ptr<Tap> connect(const std::string& folder);
-  Tap(link::Channel channel, const link::Descriptor& board_file);
+  static std::unique_ptr<SwapCapture> connect(const std::string& folder);
+  SwapCapture(ipc::Channel channel, const ipc::Descriptor& shared_state_file);
 
   /// Gives whether it was the main window's.
   bool on_swap(const Swap& swap);
@@ -27,7 +27,7 @@ class Tap {
   /// Sends what is still in flight, and takes no more frames.
   void on_exit();
 
-  /// In a child that has just been forked, which has none of the tap's threads.
+  /// In a child that has just been forked, which has none of the capture's threads.
   void disown() { sender_.disconnect(); }
 
  private:
@@ -49,9 +49,9 @@ class Tap {
   void publish_counts();
   void stop();
 
-  link::SharedMemory board_memory_;
-  link::Board& board_;
-  const link::Orders orders_;
+  ipc::SharedMemory shared_state_memory_;
+  ipc::SharedState& shared_;
+  const ipc::PreloadConfig config_;
   const pid_t process_ = getpid();
   std::atomic<bool> stopped_ = false;
 
@@ -63,7 +63,7 @@ class Tap {
   std::optional<Time> swap_returned_at_;
   std::optional<Size> unread_;  // The last swap's, if that is neither in the video nor the spare.
   Run run_;
-  Ledger ledger_;
+  RecordingState recording_state_;
   Stats published_{};
   Timeline timeline_{[this] { return swap_time_; }};
   Intake intake_;
@@ -76,4 +76,4 @@ class Tap {
   std::optional<IdleTimer> idle_timer_;
 };
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -4,10 +4,10 @@
 
 #include <cerrno>
 
-#include "capture/core/errors.hpp"
-#include "capture/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// Does work of the shim's on a thread of the program's, which sees no error and no cancellation.
 template <class Work>
@@ -21,4 +21,4 @@ void unnoticed(Work&& work) noexcept {
   errno = programs_errno;
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

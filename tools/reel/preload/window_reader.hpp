@@ -4,18 +4,18 @@
 
 #include "capture/core/intake.hpp"
 #include "capture/gl/context.hpp"
-#include "tools/shim/frame_sender.hpp"
+#include "tools/reel/preload/frame_sender.hpp"
 
-namespace reel::shim {
+namespace reel::preload {
 
 /// Gets one context's frames from its window into shared memory.
 class WindowReader {
  public:
   /// All of these outlive the reader.
   struct Parts {
-    const link::Orders& orders;
+    const ipc::PreloadConfig& config;
     Intake& intake;
-    Ledger& ledger;
+    RecordingState& recording_state;
     FrameSender& sender;
   };
 
@@ -46,4 +46,4 @@ std::unique_ptr<WindowReader> ring_reader(const std::shared_ptr<GlContext>& cont
 std::unique_ptr<WindowReader> direct_reader(std::shared_ptr<GlContext> context,
                                             const WindowReader::Parts& parts);
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -1,9 +1,9 @@
-#include "tools/shim/x_windows.hpp"
+#include "tools/reel/preload/x_windows.hpp"
 
 #include <array>
 #include <atomic>
 
-namespace reel::shim {
+namespace reel::preload {
 namespace {
 
 struct XWindowEntry {
@@ -44,4 +44,4 @@ std::uint32_t x_window_of(void* display, std::uintptr_t surface) {
   return window >= 1U << 18 && window < 1U << 29 ? static_cast<std::uint32_t>(window) : 0;
 }
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace reel::shim {
+namespace reel::preload {
 
 void remember_x_window(void* display, std::uintptr_t surface, std::uintptr_t window);
 
@@ -13,4 +13,4 @@ void forget_x_window(void* display, std::uintptr_t surface = 0);
 /// 0 if there is none. It may be wrong, so `reel` asks the server whose window it is.
 std::uint32_t x_window_of(void* display, std::uintptr_t surface);
 
-}  // namespace reel::shim
+}  // namespace reel::preload

@@ -1,13 +1,13 @@
 // Every X11 event reaches a program through one of these, be it by way of Xlib or of a toolkit.
 #include <cstring>
 
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/clock/threads.hpp"
-#include "tools/shim/hook.hpp"
-#include "tools/shim/line.hpp"
-#include "tools/shim/unnoticed.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/clock/threads.hpp"
+#include "tools/reel/preload/hook.hpp"
+#include "tools/reel/preload/message_channel.hpp"
+#include "tools/reel/preload/unnoticed.hpp"
 
-namespace reel::shim::xcb {
+namespace reel::preload::xcb {
 namespace {
 
 constexpr std::array libraries{"libxcb.so.1"};
@@ -22,14 +22,14 @@ T field(const void* event, std::size_t offset) {
   return value;
 }
 
-std::optional<link::Note> note_of(const void* event) {
+std::optional<ipc::Note> note_of(const void* event) {
   constexpr int generic_event = 35;
   constexpr std::uint32_t device_event_words = 12;
   int type = field<std::uint8_t>(event, 0) & 0x7f;
-  link::Note::Input input{.code = field<std::uint8_t>(event, 1),
-                          .server_time = field<std::uint32_t>(event, 4),
-                          .x = field<std::int16_t>(event, 24),
-                          .y = field<std::int16_t>(event, 26)};
+  ipc::Note::Input input{.code = field<std::uint8_t>(event, 1),
+                         .server_time = field<std::uint32_t>(event, 4),
+                         .x = field<std::int16_t>(event, 24),
+                         .y = field<std::int16_t>(event, 26)};
   if (type == generic_event && field<std::uint32_t>(event, 4) >= device_event_words) {
     type = field<std::uint16_t>(event, 8);
     input = {.code = field<std::uint32_t>(event, 16),
@@ -39,21 +39,21 @@ std::optional<link::Note> note_of(const void* event) {
   }
   if (type < key_press || type > motion) return std::nullopt;
   input.down = type == key_press || type == button_press;
-  using enum link::Note::Kind;
-  return link::Note{.kind = type <= key_release      ? key
-                            : type <= button_release ? button
-                                                     : link::Note::Kind::motion,
-                    .time = monotonic_now(),
-                    .input = input};
+  using enum ipc::Note::Kind;
+  return ipc::Note{.kind = type <= key_release      ? key
+                           : type <= button_release ? button
+                                                    : ipc::Note::Kind::motion,
+                   .time = monotonic_now(),
+                   .input = input};
 }
 
 void* take_event(void* (*next)(void*), void* connection) {
   void* event = next(connection);
   if (event == nullptr || timing::is_on()) return event;
   unnoticed([&] {
-    const std::optional<link::Note> note = note_of(event);
-    Line* line = note ? Line::get() : nullptr;
-    if (line != nullptr && line->board().orders.tells_input) line->offer(*note);
+    const std::optional<ipc::Note> note = note_of(event);
+    MessageChannel* line = note ? MessageChannel::get() : nullptr;
+    if (line != nullptr && line->shared_state().config.tells_input) line->offer(*note);
   });
   return event;
 }
@@ -77,4 +77,4 @@ REEL_SHIM_EXPORT void* xcb_wait_for_event(void* connection) {
   return Hook<"xcb_wait_for_event", libraries, wait_for_event>::linked(connection);
 }
 
-}  // namespace reel::shim::xcb
+}  // namespace reel::preload::xcb

@@ -2,6 +2,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reel_script STATIC ${sources})
 target_link_libraries(reel_script PRIVATE PkgConfig::ReelFmt)
-target_include_directories(reel_script PUBLIC "${PROJECT_SOURCE_DIR}")
+reel_share_headers(reel_script)
 target_compile_options(reel_script PRIVATE "$<$<CONFIG:Release>:-O1>")
 set_target_properties(reel_script PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,10 +1,10 @@
-#include "tools/script/controls.hpp"
+#include "tools/reel/script/controls.hpp"
 
 #include <fmt/core.h>
 
 #include <charconv>
 
-#include "tools/script/words.hpp"
+#include "tools/reel/script/words.hpp"
 
 namespace reel::script {
 namespace {

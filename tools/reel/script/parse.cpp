@@ -2,8 +2,8 @@
 #include <array>
 #include <set>
 
-#include "tools/script/script.hpp"
-#include "tools/script/words.hpp"
+#include "tools/reel/script/script.hpp"
+#include "tools/reel/script/words.hpp"
 
 namespace reel::script {
 namespace {

@@ -1,10 +1,10 @@
-#include "tools/script/schedule.hpp"
+#include "tools/reel/script/schedule.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "tools/script/words.hpp"
+#include "tools/reel/script/words.hpp"
 
 namespace reel::script {
 namespace {

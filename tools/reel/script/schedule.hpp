@@ -1,7 +1,7 @@
 // A script laid out on the frames of a run.
 #pragma once
 
-#include "tools/script/script.hpp"
+#include "tools/reel/script/script.hpp"
 
 namespace reel::script {
 

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "tools/script/controls.hpp"
+#include "tools/reel/script/controls.hpp"
 
 namespace reel::script {
 

@@ -1,4 +1,4 @@
-#include "tools/script/transcript.hpp"
+#include "tools/reel/script/transcript.hpp"
 
 #include <fmt/core.h>
 

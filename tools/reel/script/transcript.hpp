@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "tools/script/script.hpp"
+#include "tools/reel/script/script.hpp"
 
 namespace reel::script {
 

@@ -1,4 +1,4 @@
-#include "tools/script/words.hpp"
+#include "tools/reel/script/words.hpp"
 
 #include <algorithm>
 #include <bit>

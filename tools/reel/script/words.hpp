@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "tools/script/script.hpp"
+#include "tools/reel/script/script.hpp"
 
 namespace reel::script {
 

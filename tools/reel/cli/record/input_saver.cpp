@@ -1,11 +1,11 @@
-#include "tools/command/record/input_saver.hpp"
+#include "tools/reel/cli/record/input_saver.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-namespace reel::command {
+namespace reel::cli {
 
-using Kind = link::Note::Kind;
+using Kind = ipc::Note::Kind;
 
 InputSaver::InputSaver(std::string path, const std::filesystem::path& run_folder,
                        launch::XConnection display)
@@ -20,9 +20,9 @@ void InputSaver::note_frame(Time drawn) {
 
 // X11 repeats a held key as a release and a press with the same time.
 void InputSaver::serve() {
-  for (const link::Note& note : notes_.receive()) {
+  for (const ipc::Note& note : notes_.receive()) {
     const bool is_key = note.kind == Kind::key;
-    const std::optional<link::Note> release = std::exchange(release_, std::nullopt);
+    const std::optional<ipc::Note> release = std::exchange(release_, std::nullopt);
     if (release && is_key && note.input.down && note.input.code == release->input.code &&
         note.input.server_time == release->input.server_time) {
       continue;
@@ -37,12 +37,12 @@ void InputSaver::serve() {
   file_.flush();
 }
 
-void InputSaver::write(const link::Note& note) {
+void InputSaver::write(const ipc::Note& note) {
   if (!origin_) return;
   using script::Control;
   const Time time =
       std::clamp(note.time, *origin_, launch::steady_now() + std::chrono::hours(1)) - *origin_;
-  const link::Note::Input& input = note.input;
+  const ipc::Note::Input& input = note.input;
   if (note.kind == Kind::motion || note.kind == Kind::button)
     file_ << transcript_.move(time, {input.x, input.y});
   if (note.kind == Kind::button)
@@ -61,4 +61,4 @@ Status InputSaver::finish() {
   return Error{ErrorCode::io, fmt::format("cannot write \"{}\": {}", path_, std::strerror(errno))};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

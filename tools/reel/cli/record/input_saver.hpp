@@ -4,11 +4,11 @@
 
 #include <fstream>
 
-#include "tools/launch/keymap.hpp"
-#include "tools/launch/note_receiver.hpp"
-#include "tools/script/transcript.hpp"
+#include "tools/reel/launch/keymap.hpp"
+#include "tools/reel/launch/note_receiver.hpp"
+#include "tools/reel/script/transcript.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// Writes the keys and the mouse, as the program gets them, into a script for `reel render`.
 class InputSaver {
@@ -30,7 +30,7 @@ class InputSaver {
   Status finish();
 
  private:
-  void write(const link::Note& note);
+  void write(const ipc::Note& note);
 
   std::string path_;
   launch::NoteReceiver notes_;
@@ -38,7 +38,7 @@ class InputSaver {
   script::Transcript transcript_;
   std::ofstream file_;
   std::optional<Time> origin_;
-  std::optional<link::Note> release_;  // Until it is known not to be half of a repeat.
+  std::optional<ipc::Note> release_;  // Until it is known not to be half of a repeat.
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,12 +1,12 @@
-#include "tools/command/record/remote_control.hpp"
+#include "tools/reel/cli/record/remote_control.hpp"
 
 #include <reel/reel.hpp>
 
 #include <future>
 
-#include "tools/command/record/summary.hpp"
+#include "tools/reel/cli/record/summary.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using launch::give_up;
@@ -42,7 +42,7 @@ void RemoteControl::add_descriptors(std::vector<pollfd>& descriptors) const {
 
 void RemoteControl::serve() {
   while (listener_ && clients_.size() < most_clients) {
-    std::optional<link::Channel> channel = listener_->accept();
+    std::optional<ipc::Channel> channel = listener_->accept();
     if (!channel) break;
     clients_.push_back({std::move(*channel)});
   }
@@ -75,7 +75,7 @@ bool RemoteControl::attend(Client& client) {
 }
 
 RemoteControl::Answer RemoteControl::obey(const std::string& verb, const std::string& argument) {
-  if (verb == "status") return at_once(report_of(request_, Summary(take_, frames_.board())));
+  if (verb == "status") return at_once(report_of(request_, Summary(take_, frames_.shared_state())));
   if (verb == "save") return save_replay(argument);
   if (verb == "screenshot") return screenshot(argument);
   if (verb == "stream") return start_stream(argument);
@@ -158,4 +158,4 @@ RemoteControl::Answer RemoteControl::end_streams() {
   return when_done(std::move(endings));
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

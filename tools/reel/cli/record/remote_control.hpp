@@ -2,10 +2,10 @@
 
 #include <list>
 
-#include "tools/command/control.hpp"
-#include "tools/command/record/take.hpp"
+#include "tools/reel/cli/control.hpp"
+#include "tools/reel/cli/record/take.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// Serves `reel ctl`. Nothing here makes the frames wait: slow work is answered when it is done.
 class RemoteControl {
@@ -25,7 +25,7 @@ class RemoteControl {
   using Answer = std::function<std::optional<std::string>()>;
 
   struct Client {
-    link::Channel channel;
+    ipc::Channel channel;
     Answer answer{};
   };
 
@@ -40,11 +40,11 @@ class RemoteControl {
   const RecordRequest& request_;
   Take& take_;
   const launch::FrameReceiver& frames_;
-  std::optional<link::Listener> listener_;
+  std::optional<ipc::Listener> listener_;
   std::list<Client> clients_;
   std::vector<Output> streams_;
   bool stop_was_asked_ = false;
   std::optional<Status> outcome_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

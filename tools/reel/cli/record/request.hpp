@@ -1,16 +1,16 @@
 #pragma once
 
-#include "tools/command/run_request.hpp"
-#include "tools/link/protocol.hpp"
+#include "tools/reel/cli/run_request.hpp"
+#include "tools/reel/ipc/protocol.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// What `reel record` was asked to do.
 struct RecordRequest : RunRequest {
   std::string clips_folder;
   std::string input_script;
   std::optional<std::string> microphone;  // Empty for the default one.
-  link::Readback readback = link::Readback::automatic;
+  ipc::Readback readback = ipc::Readback::automatic;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

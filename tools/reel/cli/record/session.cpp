@@ -1,11 +1,11 @@
-#include "tools/command/record/session.hpp"
+#include "tools/reel/cli/record/session.hpp"
 
 #include <csignal>
 #include <cstring>
 
-#include "tools/command/terminal.hpp"
+#include "tools/reel/cli/terminal.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -13,7 +13,7 @@ using launch::steady_now;
 
 constexpr Time longest_step = 50ms;
 
-link::Orders orders_for(const RecordRequest& request) {
+ipc::PreloadConfig config_for(const RecordRequest& request) {
   const Settings& settings = request.settings;
   // A frame that is to be supersampled must come at its full size.
   const std::optional<Size> canvas = settings.supersample > 1 ? std::nullopt : settings.size;
@@ -25,7 +25,7 @@ link::Orders orders_for(const RecordRequest& request) {
 
 Session::Session(const RecordRequest& request)
     : request_(request),
-      launch_(request.command, orders_for(request)),
+      launch_(request.command, config_for(request)),
       take_(request),
       control_(launch_.folder(), request, take_, launch_.frames()) {
   if (request.settings.mode == Mode::realtime && (request.sound || request.microphone))
@@ -72,7 +72,7 @@ int Session::run() {
     launch_.program().see_out(!interrupt_ || interrupt_->signal == SIGTERM);
 
   Ending ending = ending_for(*cause);
-  const Summary summary(take_, launch_.frames().board());
+  const Summary summary(take_, launch_.frames().shared_state());
   StatusLine::finish(summary, request_.outputs);
   if (!request_.report.empty()) write_report(request_, report_of(request_, summary, ending));
   return ending.status;
@@ -98,7 +98,7 @@ void Session::step() {
     say(failure.what());
   }
   control_.serve();
-  if (status_line_.is_due()) status_line_.show(Summary(take_, launch_.frames().board()));
+  if (status_line_.is_due()) status_line_.show(Summary(take_, launch_.frames().shared_state()));
 }
 
 std::optional<Session::Cause> Session::cause_to_end() {
@@ -110,7 +110,7 @@ std::optional<Session::Cause> Session::cause_to_end() {
   if (take_.started()) return std::nullopt;
 
   // The first frame may be on its way, so the wait begins anew at the first swap.
-  if (!first_swap_at_ && launch_.frames().board().swaps > 0) first_swap_at_ = steady_now();
+  if (!first_swap_at_ && launch_.frames().shared_state().swaps > 0) first_swap_at_ = steady_now();
   const Time waited = steady_now() - first_swap_at_.value_or(started_at_);
   const bool unattended = request_.length || request_.headless || request_.frame_wait;
   if (waited < request_.frame_wait.value_or(usual_frame_wait)) return std::nullopt;
@@ -133,7 +133,7 @@ bool Session::program_is_over() {
 }
 
 bool Session::has_failed() const {
-  return !take_.recorder().status() || launch_.frames().board().failed;
+  return !take_.recorder().status() || launch_.frames().shared_state().failed;
 }
 
 void Session::ask_program_to_end(Cause cause) {
@@ -144,14 +144,14 @@ void Session::ask_program_to_end(Cause cause) {
 void Session::finish(Cause cause) {
   launch_.frames().close();
   sound_.reset();
-  const link::Board& board = launch_.frames().board();
+  const ipc::SharedState& shared_state = launch_.frames().shared_state();
   const bool logged = !take_.recorder().status();
   const Status saved = input_ ? input_->finish() : Status();
   Status outcome = take_.finish();
   if (outcome) outcome = saved;
-  if (board.failed) {
-    outcome = Error{ErrorCode::gl,
-                    fmt::format("cannot read the program's frames: {:.511}", board.failure.data())};
+  if (shared_state.failed) {
+    outcome = Error{ErrorCode::gl, fmt::format("cannot read the program's frames: {:.511}",
+                                               shared_state.failure.data())};
   } else if (outcome && take_.recorder().stats().encoded == 0) {
     const std::string waited = cause == Cause::no_frames
                                    ? fmt::format(" in {:.0f} s (see --wait)",
@@ -192,4 +192,4 @@ Ending Session::ending_for(Cause cause) {
   return ending;
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tools/command/record/input_saver.hpp"
-#include "tools/command/record/remote_control.hpp"
-#include "tools/command/record/status_line.hpp"
-#include "tools/launch/launch.hpp"
-#include "tools/launch/sound_capture.hpp"
+#include "tools/reel/cli/record/input_saver.hpp"
+#include "tools/reel/cli/record/remote_control.hpp"
+#include "tools/reel/cli/record/status_line.hpp"
+#include "tools/reel/launch/launch.hpp"
+#include "tools/reel/launch/sound_capture.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// One run of `reel record`, in one loop on one thread.
 class Session {
@@ -45,4 +45,4 @@ class Session {
   std::string error_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

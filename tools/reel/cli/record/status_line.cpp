@@ -1,13 +1,13 @@
-#include "tools/command/record/status_line.hpp"
+#include "tools/reel/cli/record/status_line.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <reel/reel.hpp>
 
-#include "tools/command/terminal.hpp"
+#include "tools/reel/cli/terminal.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 // A terminal that has been closed must not end the recording.
@@ -50,4 +50,4 @@ void StatusLine::finish(const Summary& summary, const std::vector<std::string>& 
                   summary.size.height, figures_of(summary)));
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

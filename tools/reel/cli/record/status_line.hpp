@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tools/command/record/summary.hpp"
+#include "tools/reel/cli/record/summary.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// One line that is kept up to date, if standard error is a terminal.
 class StatusLine {
@@ -21,4 +21,4 @@ class StatusLine {
   std::uint64_t swaps_ = 0;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,15 +1,15 @@
-#include "tools/command/record/summary.hpp"
+#include "tools/reel/cli/record/summary.hpp"
 
 #include <reel/reel.hpp>
 
 #include <cmath>
 
-#include "tools/command/report_json.hpp"
+#include "tools/reel/cli/report_json.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
-Json frame_times_of(const link::FrameTimes& times) {
+Json frame_times_of(const ipc::FrameTimes& times) {
   Json percentiles;
   for (const auto& [name, percent] :
        {std::pair{"p50", 50}, {"p90", 90}, {"p95", 95}, {"p99", 99}, {"max", 100}}) {
@@ -27,23 +27,23 @@ const char* state_of(const Take& take) {
 
 }  // namespace
 
-Summary::Summary(const Take& take, const link::Board& board)
+Summary::Summary(const Take& take, const ipc::SharedState& shared_state)
     : state(state_of(take)),
       encoder(take.recorder().encoder_name()),
-      readback(link::readback_names[static_cast<std::size_t>(board.readback_in_use.load()) %
-                                    link::readback_names.size()]),
+      readback(ipc::readback_names[static_cast<std::size_t>(shared_state.readback_in_use.load()) %
+                                   ipc::readback_names.size()]),
       size(take.size()),
       length(take.length()),
       stats(take.recorder().stats()),
-      swaps(board.swaps),
-      frame_times(board.frame_times) {
-  for (std::size_t i = 0; i < link::shim_counters.size(); ++i) {
-    const std::uint64_t count = board.counts[i];
-    const auto counter = link::shim_counters[i];
+      swaps(shared_state.swaps),
+      frame_times(shared_state.frame_times) {
+  for (std::size_t i = 0; i < ipc::shim_counters.size(); ++i) {
+    const std::uint64_t count = shared_state.counts[i];
+    const auto counter = ipc::shim_counters[i];
     stats.*counter += count;
     if (counter != &Stats::skipped && counter != &Stats::bytes_read_back) stats.dropped += count;
   }
-  stats.skipped -= std::min(stats.skipped, board.fetched.load());
+  stats.skipped -= std::min(stats.skipped, shared_state.fetched.load());
 }
 
 std::string report_of(const RecordRequest& request, const Summary& summary,
@@ -73,4 +73,4 @@ std::string report_of(const RecordRequest& request, const Summary& summary,
   return text_of_report(report);
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tools/command/record/take.hpp"
+#include "tools/reel/cli/record/take.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// A recording's figures at one moment, with those of the shim added in.
 struct Summary {
-  Summary(const Take& take, const link::Board& board);
+  Summary(const Take& take, const ipc::SharedState& shared_state);
 
   std::string state;
   std::string encoder;
@@ -15,11 +15,11 @@ struct Summary {
   Time length;
   Stats stats;
   std::uint64_t swaps;
-  const link::FrameTimes& frame_times;
+  const ipc::FrameTimes& frame_times;
 };
 
 /// The JSON of --report or, with no ending, of `reel ctl status`.
 std::string report_of(const RecordRequest& request, const Summary& summary,
                       const std::optional<Ending>& ending = {});
 
-}  // namespace reel::command
+}  // namespace reel::cli

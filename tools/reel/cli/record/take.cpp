@@ -1,9 +1,9 @@
-#include "tools/command/record/take.hpp"
+#include "tools/reel/cli/record/take.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 Time length_of(double frames, FrameRate rate) {
@@ -85,4 +85,4 @@ std::optional<Time> Take::time_left() const {
   return offline_ && left < length_of(0.5, rate_) ? Time{} : left;
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -2,10 +2,10 @@
 
 #include <reel/recorder.hpp>
 
-#include "tools/command/record/request.hpp"
-#include "tools/launch/frame_receiver.hpp"
+#include "tools/reel/cli/record/request.hpp"
+#include "tools/reel/launch/frame_receiver.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// The video that is being made: the recorder, and how far it has come.
 class Take {
@@ -51,4 +51,4 @@ class Take {
   Time length_so_far_{};
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,4 +1,4 @@
-#include "tools/command/render/contact_sheet.hpp"
+#include "tools/reel/cli/render/contact_sheet.hpp"
 
 #include <reel/screenshot.hpp>
 
@@ -6,13 +6,13 @@
 #include <cmath>
 #include <memory>
 
-#include "tools/launch/basics.hpp"
+#include "tools/reel/launch/basics.hpp"
 
 extern "C" {
 #include <libswscale/swscale.h>
 }
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 constexpr int most_thumbnails = 20;
@@ -109,4 +109,4 @@ void ContactSheet::write(const std::string& path, bool overwrite) const {
   write_image({pixels.data(), sheet.width, sheet.height}, path, overwrite).value();
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

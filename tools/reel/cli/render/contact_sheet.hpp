@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace reel::command {
+namespace reel::cli {
 
 /// Small pictures from all over a video, each with its time, in one image.
 class ContactSheet {
@@ -33,4 +33,4 @@ class ContactSheet {
   std::vector<Thumbnail> thumbnails_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,9 +1,9 @@
-#include "tools/command/render/cursor.hpp"
+#include "tools/reel/cli/render/cursor.hpp"
 
 #include <string_view>
 #include <vector>
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 // clang-format off
@@ -48,4 +48,4 @@ Overlay cursor_at(int x, int y) {
   return {.picture = {pixels.data(), arrow[0].size(), std::size(arrow)}, .x = x, .y = y};
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

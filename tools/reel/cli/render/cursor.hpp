@@ -2,9 +2,9 @@
 
 #include <reel/overlay.hpp>
 
-namespace reel::command {
+namespace reel::cli {
 
 /// An arrow with its tip at this pixel of the frame.
 Overlay cursor_at(int x, int y);
 
-}  // namespace reel::command
+}  // namespace reel::cli

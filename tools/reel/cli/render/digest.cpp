@@ -1,4 +1,4 @@
-#include "tools/command/render/digest.hpp"
+#include "tools/reel/cli/render/digest.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@ extern "C" {
 #include <libavutil/murmur3.h>
 }
 
-namespace reel::command {
+namespace reel::cli {
 
 Digest::Digest() : state_(av_murmur3_alloc(), av_free) {
   if (!state_) throw std::bad_alloc();
@@ -26,4 +26,4 @@ std::string Digest::take() {
   return fmt::format("{:02x}", fmt::join(std::span(hash).first(8), ""));
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

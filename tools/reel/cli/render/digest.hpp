@@ -6,7 +6,7 @@
 
 struct AVMurMur3;
 
-namespace reel::command {
+namespace reel::cli {
 
 /// Tells whether two things are the same. It is no defence against forgery.
 class Digest {
@@ -28,4 +28,4 @@ class Digest {
   std::shared_ptr<AVMurMur3> state_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

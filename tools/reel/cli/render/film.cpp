@@ -1,9 +1,9 @@
-#include "tools/command/render/film.hpp"
+#include "tools/reel/cli/render/film.hpp"
 
-#include "tools/command/render/cursor.hpp"
-#include "tools/command/terminal.hpp"
+#include "tools/reel/cli/render/cursor.hpp"
+#include "tools/reel/cli/terminal.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 Film::Film(const RenderRequest& request, const ShootingPlan& plan, Mixer& mixer)
     : request_(request),
@@ -153,4 +153,4 @@ void Film::finish(ExportState state) {
     sheet_.write(request_.contact_sheet, plan_.settings.overwrite);
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -3,12 +3,12 @@
 #include <reel/export.hpp>
 #include <reel/screenshot.hpp>
 
-#include "tools/command/render/contact_sheet.hpp"
-#include "tools/command/render/shooting_plan.hpp"
-#include "tools/command/render/soundtrack.hpp"
-#include "tools/launch/frame_receiver.hpp"
+#include "tools/reel/cli/render/contact_sheet.hpp"
+#include "tools/reel/cli/render/shooting_plan.hpp"
+#include "tools/reel/cli/render/soundtrack.hpp"
+#include "tools/reel/launch/frame_receiver.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// All that is made from the frames of a run: the videos, the script's pictures and the hashes.
 /// Each function throws if an output fails.
@@ -84,4 +84,4 @@ class Film {
   std::optional<script::Point> cursor_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,4 +1,4 @@
-#include "tools/command/render/mixer.hpp"
+#include "tools/reel/cli/render/mixer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@ extern "C" {
 #include <libswresample/swresample.h>
 }
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 constexpr int usual_sample_rate = 48000;
@@ -15,12 +15,12 @@ constexpr std::size_t most_streams = 4096;
 // Of a process that has not drawn, whose last block may reach past its first frame.
 constexpr int most_early_seconds = 10;
 
-bool is_playable(const link::Note::Sound& format) {
+bool is_playable(const ipc::Note::Sound& format) {
   return format.rate >= 1000 && format.rate <= 768'000 && format.channels >= 1 &&
          format.channels <= 8;
 }
 
-std::shared_ptr<SwrContext> resampler_for(const link::Note::Sound& format, int rate) {
+std::shared_ptr<SwrContext> resampler_for(const ipc::Note::Sound& format, int rate) {
   AVChannelLayout from;
   AVChannelLayout to;
   av_channel_layout_default(&from, format.channels);
@@ -52,8 +52,8 @@ int Mixer::rate() {
 }
 
 void Mixer::take(const launch::ReceivedNote& note) {
-  if (note.kind == link::Note::Kind::origin) origins_[note.sender] = note.time;
-  if (note.kind != link::Note::Kind::sound || !is_playable(note.sound)) return;
+  if (note.kind == ipc::Note::Kind::origin) origins_[note.sender] = note.time;
+  if (note.kind != ipc::Note::Kind::sound || !is_playable(note.sound)) return;
   if (rate_ == 0) rate_ = note.sound.rate;
   const std::pair name(note.sender, note.sound.stream);
   if (!streams_.contains(name)) {
@@ -102,4 +102,4 @@ std::span<const float> Mixer::mix(std::int64_t first, std::int64_t count) {
   return scratch_;
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

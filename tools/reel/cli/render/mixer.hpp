@@ -4,11 +4,11 @@
 #include <map>
 #include <memory>
 
-#include "tools/launch/note_receiver.hpp"
+#include "tools/reel/launch/note_receiver.hpp"
 
 struct SwrContext;
 
-namespace reel::command {
+namespace reel::cli {
 
 /// The program's streams of sound, mixed into one in stereo whose sample 0 is at the first frame.
 class Mixer {
@@ -29,7 +29,7 @@ class Mixer {
 
  private:
   struct Stream {
-    link::Note::Sound format;
+    ipc::Note::Sound format;
     Time began{};
     std::shared_ptr<SwrContext> resampler;
     std::deque<float> samples{};
@@ -46,4 +46,4 @@ class Mixer {
   std::vector<float> scratch_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

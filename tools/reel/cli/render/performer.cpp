@@ -1,6 +1,6 @@
-#include "tools/command/render/performer.hpp"
+#include "tools/reel/cli/render/performer.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 Performer::Performer(const ShootingPlan& plan, launch::XConnection display)
     : plan_(plan), hands_(std::move(display)) {
@@ -42,4 +42,4 @@ void Performer::perform_until(std::int64_t tick, Size window) {
   hands_.flush();
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

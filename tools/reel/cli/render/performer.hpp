@@ -1,9 +1,9 @@
 #pragma once
 
-#include "tools/command/render/shooting_plan.hpp"
-#include "tools/launch/hands.hpp"
+#include "tools/reel/cli/render/shooting_plan.hpp"
+#include "tools/reel/launch/hands.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// Gives the program the script's input, while its clock is held.
 class Performer {
@@ -25,4 +25,4 @@ class Performer {
   std::size_t next_cue_ = 0;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,8 +1,8 @@
-#include "tools/command/render/report.hpp"
+#include "tools/reel/cli/render/report.hpp"
 
-#include "tools/command/report_json.hpp"
+#include "tools/reel/cli/report_json.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 std::string report_of(const RenderRequest& request, const Film& film, Time spent,
                       const Ending& ending) {
@@ -27,4 +27,4 @@ std::string report_of(const RenderRequest& request, const Film& film, Time spent
   return text_of_report(report);
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "tools/command/render/film.hpp"
+#include "tools/reel/cli/render/film.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// The JSON of --report.
 std::string report_of(const RenderRequest& request, const Film& film, Time spent,
                       const Ending& ending);
 
-}  // namespace reel::command
+}  // namespace reel::cli

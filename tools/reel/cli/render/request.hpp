@@ -1,9 +1,9 @@
 #pragma once
 
-#include "tools/command/run_request.hpp"
-#include "tools/script/schedule.hpp"
+#include "tools/reel/cli/run_request.hpp"
+#include "tools/reel/script/schedule.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// What `reel render` was asked to do.
 struct RenderRequest : RunRequest {
@@ -16,4 +16,4 @@ struct RenderRequest : RunRequest {
   std::vector<Settings> second;  // Each output after the first gets the first that it can hold.
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,4 +1,4 @@
-#include "tools/command/render/shoot.hpp"
+#include "tools/reel/cli/render/shoot.hpp"
 
 #include <strings.h>
 
@@ -6,10 +6,10 @@
 #include <csignal>
 #include <cstring>
 
-#include "tools/command/render/report.hpp"
-#include "tools/command/terminal.hpp"
+#include "tools/reel/cli/render/report.hpp"
+#include "tools/reel/cli/terminal.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -47,7 +47,7 @@ Shoot::Shoot(const RenderRequest& request, const ShootingPlan& plan)
       patience_(request.frame_wait.value_or(usual_frame_wait)),
       launch_(request.command, {.rate = plan.tick_rate(),
                                 .offline = true,
-                                .readback = link::Readback::direct,
+                                .readback = ipc::Readback::direct,
                                 .seed = request.seed}),
       notes_(launch_.folder()),
       performer_(set_stage()),
@@ -98,8 +98,8 @@ void Shoot::step() {
   for (launch::ReceivedNote& note : notes_->receive()) {
     // With no track to take it, sound must not pile up.
     if (film_.started() ? film_.has_soundtrack() : wants_sound(request_)) mixer_.take(note);
-    opened_sound_ = opened_sound_ || note.kind == link::Note::Kind::sound;
-    if (note.kind == link::Note::Kind::hold || note.kind == link::Note::Kind::idle)
+    opened_sound_ = opened_sound_ || note.kind == ipc::Note::Kind::sound;
+    if (note.kind == ipc::Note::Kind::hold || note.kind == ipc::Note::Kind::idle)
       holds.push_back(std::move(note));
   }
   take_frames(std::move(frames));
@@ -132,7 +132,7 @@ void Shoot::release(const launch::ReceivedNote& hold) {
   if (is_stalled_) return;
   held_tick_ = hold.tick;
   // With no end in sight, a program that waits for input would wait for ever.
-  if (hold.kind == link::Note::Kind::idle && plan_.end) {
+  if (hold.kind == ipc::Note::Kind::idle && plan_.end) {
     film_.hold_until(hold.tick);
     last_news_ = steady_now();
   }
@@ -156,9 +156,9 @@ bool Shoot::is_complete() const {
 std::optional<Shoot::Cause> Shoot::cause_to_end() {
   if (is_complete()) return Cause::length;
   if (interrupt_) return Cause::signal;
-  const link::Board& board = launch_.frames().board();
-  if (board.failed)
-    launch::give_up("cannot read the program's frames: {:.511}", board.failure.data());
+  const ipc::SharedState& shared_state = launch_.frames().shared_state();
+  if (shared_state.failed)
+    launch::give_up("cannot read the program's frames: {:.511}", shared_state.failure.data());
   if (is_stalled_) return Cause::no_frames;
   if (program_is_over()) return Cause::program;
   if (steady_now() - last_news_ > patience_) return Cause::no_frames;
@@ -252,8 +252,8 @@ void Shoot::remark() const {
   } else if (wants_sound(request_) && !opened_sound_) {
     say("the video has no sound: the program opened no device through SDL or OpenAL");
   }
-  if (launch_.frames().board().pace.met_restless_thread)
+  if (launch_.frames().shared_state().pace.met_restless_thread)
     say("one of the program's threads never rests, so another run may give other frames");
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "tools/command/render/film.hpp"
-#include "tools/command/render/performer.hpp"
-#include "tools/launch/launch.hpp"
+#include "tools/reel/cli/render/film.hpp"
+#include "tools/reel/cli/render/performer.hpp"
+#include "tools/reel/launch/launch.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// One run of `reel render`, in one loop on one thread.
 class Shoot {
@@ -31,7 +31,7 @@ class Shoot {
   bool script_has_ended_program() const;
   void finish(Cause cause);
   void remark() const;
-  link::Pace& pace() { return launch_.frames().pace(); }
+  ipc::VirtualClockState& pace() { return launch_.frames().pace(); }
 
   const RenderRequest& request_;
   const ShootingPlan& plan_;
@@ -49,4 +49,4 @@ class Shoot {
   std::string error_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

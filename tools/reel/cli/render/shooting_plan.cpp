@@ -1,4 +1,4 @@
-#include "tools/command/render/shooting_plan.hpp"
+#include "tools/reel/cli/render/shooting_plan.hpp"
 
 #include <fmt/format.h>
 #include <strings.h>
@@ -10,10 +10,10 @@
 #include <fstream>
 #include <set>
 
-#include "tools/command/render/digest.hpp"
-#include "tools/launch/basics.hpp"
+#include "tools/reel/cli/render/digest.hpp"
+#include "tools/reel/launch/basics.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 namespace {
 
 using launch::give_up;
@@ -192,4 +192,4 @@ ShootingPlan::ShootingPlan(const RenderRequest& request)
   }
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tools/command/render/request.hpp"
+#include "tools/reel/cli/render/request.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// A request worked out in frames. A frame of the run is in the video unless it is skipped or
 /// hidden. A tick is one buffer swap: a frame, or with motion blur a sub-frame.
@@ -23,4 +23,4 @@ struct ShootingPlan {
   bool ends_with_script = false;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

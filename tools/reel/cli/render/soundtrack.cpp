@@ -1,10 +1,10 @@
-#include "tools/command/render/soundtrack.hpp"
+#include "tools/reel/cli/render/soundtrack.hpp"
 
 extern "C" {
 #include <libavutil/mathematics.h>
 }
 
-namespace reel::command {
+namespace reel::cli {
 
 Soundtrack::Soundtrack(Recorder& recorder, Mixer& mixer, FrameRate rate, FrameRange taken)
     : mixer_(mixer),
@@ -47,4 +47,4 @@ std::string Soundtrack::finish() {
   return digest_.take();
 }
 
-}  // namespace reel::command
+}  // namespace reel::cli

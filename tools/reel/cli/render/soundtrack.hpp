@@ -2,10 +2,10 @@
 
 #include <reel/recorder.hpp>
 
-#include "tools/command/render/digest.hpp"
-#include "tools/command/render/mixer.hpp"
+#include "tools/reel/cli/render/digest.hpp"
+#include "tools/reel/cli/render/mixer.hpp"
 
-namespace reel::command {
+namespace reel::cli {
 
 /// Gives each frame of the video the sound of its frame of the run.
 class Soundtrack {
@@ -34,4 +34,4 @@ class Soundtrack {
   Digest digest_;
 };
 
-}  // namespace reel::command
+}  // namespace reel::cli

@@ -2,11 +2,11 @@
 // only when it is asked to.
 #include <vector>
 
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/hook.hpp"
-#include "tools/shim/sound/voice.hpp"
+#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/hook.hpp"
 
-namespace reel::shim::openal {
+namespace reel::preload::openal {
 namespace {
 
 constexpr std::array libraries{"libopenal.so.1"};
@@ -95,6 +95,6 @@ REEL_SHIM_EXPORT void* alcGetProcAddress(void* device, const char* name) {
   return GetProcAddress::linked(device, name);
 }
 
-}  // namespace reel::shim::openal
+}  // namespace reel::preload::openal
 
-std::span<const reel::shim::NamedHook> reel::shim::openal_hooks() { return openal::hooks; }
+std::span<const reel::preload::NamedHook> reel::preload::openal_hooks() { return openal::hooks; }

@@ -7,14 +7,15 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/clock/scheduler.hpp"
-#include "tools/shim/hook.hpp"
-#include "tools/shim/sound/voice.hpp"
+#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
+#include "tools/reel/preload/hook.hpp"
 
-namespace reel::shim::sdl {
+namespace reel::preload::sdl {
 namespace {
 
 constexpr std::array libraries{"libSDL2-2.0.so.0", "libSDL-1.2.so.0"};
@@ -230,6 +231,6 @@ REEL_SHIM_EXPORT std::uint32_t SDL_GetQueuedAudioSize(DeviceId id) {
 }
 REEL_SHIM_EXPORT void SDL_ClearQueuedAudio(DeviceId id) { ClearQueue::linked(id); }
 
-}  // namespace reel::shim::sdl
+}  // namespace reel::preload::sdl
 
-std::span<const reel::shim::NamedHook> reel::shim::sdl_hooks() { return sdl::hooks; }
+std::span<const reel::preload::NamedHook> reel::preload::sdl_hooks() { return sdl::hooks; }

@@ -1,4 +1,4 @@
-#include "tools/shim/sound/voice.hpp"
+#include "tools/reel/preload/audio/voice.hpp"
 
 #include <pthread.h>
 
@@ -7,11 +7,11 @@
 #include <mutex>
 #include <vector>
 
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/clock/scheduler.hpp"
-#include "tools/shim/line.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
+#include "tools/reel/preload/message_channel.hpp"
 
-namespace reel::shim::sound {
+namespace reel::preload::sound {
 namespace {
 
 struct Voice {
@@ -33,17 +33,17 @@ constinit std::atomic<Choir*> the_choir = nullptr;
 Stream::Stream(int rate, int channels) {
   static constinit std::atomic<int> count = 0;
   note_ = {
-      .kind = link::Note::Kind::sound, .time = timing::now(), .sound = {count++, rate, channels}};
-  if (Line* line = Line::get()) line->send(note_);
+      .kind = ipc::Note::Kind::sound, .time = timing::now(), .sound = {count++, rate, channels}};
+  if (MessageChannel* line = MessageChannel::get()) line->send(note_);
 }
 
 void Stream::send(std::span<const float> samples) {
   const timing::RealTime real;
   const std::size_t channels = note_.sound.channels;
   sent_ += static_cast<std::int64_t>(samples.size() / channels);
-  for (Line* line = Line::get(); line != nullptr && !samples.empty();) {
+  for (MessageChannel* line = MessageChannel::get(); line != nullptr && !samples.empty();) {
     const std::size_t count =
-        std::min(samples.size(), link::most_floats_in_note / channels * channels);
+        std::min(samples.size(), ipc::most_floats_in_note / channels * channels);
     line->send(note_, samples.first(count));
     samples = samples.subspan(count);
   }
@@ -89,4 +89,4 @@ void play_until(Time time) {
   }
 }
 
-}  // namespace reel::shim::sound
+}  // namespace reel::preload::sound

@@ -4,10 +4,10 @@
 #include <functional>
 #include <span>
 
-#include "capture/core/clock.hpp"
-#include "tools/link/protocol.hpp"
+#include "base/clock.hpp"
+#include "tools/reel/ipc/protocol.hpp"
 
-namespace reel::shim::sound {
+namespace reel::preload::sound {
 
 /// One device's samples, from now on and with no gap.
 class Stream {
@@ -24,7 +24,7 @@ class Stream {
   std::size_t floats_until(Time time) const;
 
  private:
-  link::Note note_;
+  ipc::Note note_;
   std::int64_t sent_ = 0;  // For each channel.
 };
 
@@ -35,4 +35,4 @@ void remove_voice(const void* device);
 
 void play_until(Time time);
 
-}  // namespace reel::shim::sound
+}  // namespace reel::preload::sound

@@ -1,4 +1,4 @@
-#include "tools/shim/clock/callers.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -9,10 +9,10 @@
 #include <string_view>
 #include <utility>
 
-#include "tools/link/protocol.hpp"
-#include "tools/shim/clock/libc.hpp"
+#include "tools/reel/ipc/protocol.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 // They wait for hardware or for other processes, or need true dates and true secrets.
@@ -71,7 +71,7 @@ bool is_system_code(std::uintptr_t address) {
 bool is_on() {
   // A sanitizer's runtime calls before there is an environment.
   if (the_switch == Switch::unknown && environ != nullptr) {
-    const char* text = std::getenv(link::seed_variable);
+    const char* text = std::getenv(ipc::seed_variable);
     if (text != nullptr) the_seed = std::strtoull(text, nullptr, 10);
     the_switch = text != nullptr ? Switch::on : Switch::off;
   }
@@ -103,4 +103,4 @@ REEL_LIBC_HOOK(int, dlclose, void* handle) {
   return result;
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 /// Whether this process is being rendered. Like all here, it allocates nothing.
 bool is_on();
@@ -31,4 +31,4 @@ bool has_loaded(const char* prefix);
 /// A process that has not, such as a shell, waits in real time too: what it waits for may be real.
 bool has_loaded_gl();
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -1,14 +1,14 @@
-#include "tools/shim/clock/frames.hpp"
+#include "tools/reel/preload/clock/frames.hpp"
 
 #include <unistd.h>
 
 #include <csignal>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
-#include "tools/shim/line.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
+#include "tools/reel/preload/message_channel.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 __extension__ using Wide = __int128;
@@ -25,9 +25,9 @@ struct Grid {
                              (Wide{rate.seconds} * 1'000'000'000));
   }
 
-  bool leads() const { return line != nullptr && line->board().pace.leader == getpid(); }
+  bool leads() const { return line != nullptr && line->shared_state().pace.leader == getpid(); }
 
-  Line* line = nullptr;
+  MessageChannel* line = nullptr;
   FrameRate rate{};
   Time origin{};
   Time first_swap{};
@@ -37,8 +37,8 @@ struct Grid {
 
 constinit Grid grid;
 
-void hold(link::Note::Kind kind) {
-  link::Pace& pace = grid.line->board().pace;
+void hold(ipc::Note::Kind kind) {
+  ipc::VirtualClockState& pace = grid.line->shared_state().pace;
   if (!pace.is_over && !grid.line->ask({.kind = kind, .tick = pace.tick})) end_if_orphaned();
 }
 
@@ -57,8 +57,9 @@ void after_lesser_swap(Thread& self) {
   self.in_shim = false;
   swaps = std::exchange(moment, now()) == now() ? swaps + 1 : 0;
   if (swaps < most_in_one_moment) return;
-  Line* line = Line::get();
-  sleep_until(deadline_in(time_of(1, line != nullptr ? line->board().orders.rate : FrameRate())));
+  MessageChannel* line = MessageChannel::get();
+  sleep_until(
+      deadline_in(time_of(1, line != nullptr ? line->shared_state().config.rate : FrameRate())));
   moment = now();
 }
 
@@ -67,9 +68,9 @@ void after_lesser_swap(Thread& self) {
 void before_swap() noexcept { Threads::get().self().in_shim = true; }
 
 std::optional<Tick> place_frame() {
-  Line* line = Line::get();
+  MessageChannel* line = MessageChannel::get();
   if (line == nullptr) return std::nullopt;
-  link::Pace& pace = line->board().pace;
+  ipc::VirtualClockState& pace = line->shared_state().pace;
   Tick tick = 0;
   {
     const Turn turn;
@@ -77,12 +78,14 @@ std::optional<Tick> place_frame() {
     if (pace.leader.exchange(getpid()) != getpid() || grid.line != line) {
       // Each process has a clock of its own, and takes the video up where the last one left it.
       pace.tick = std::max<Tick>(pace.tick, pace.first_free_tick);
-      grid = {
-          .line = line, .rate = line->board().orders.rate, .first_swap = now(), .last_swap = now()};
+      grid = {.line = line,
+              .rate = line->shared_state().config.rate,
+              .first_swap = now(),
+              .last_swap = now()};
       grid.origin = now() - grid.start_of(pace.tick);
       if (has_loaded("libSDL2-") || has_loaded("libSDL-") || has_loaded("libopenal"))
         pace.may_play_sound = true;
-      line->send({.kind = link::Note::Kind::origin, .time = grid.origin});
+      line->send({.kind = ipc::Note::Kind::origin, .time = grid.origin});
     }
     tick = grid.tick_at(now());
   }
@@ -107,16 +110,16 @@ std::optional<Time> next_tick_time() {
 
 void note_time_moved() {
   if (!grid.leads()) return;
-  link::Pace& pace = grid.line->board().pace;
+  ipc::VirtualClockState& pace = grid.line->shared_state().pace;
   const Tick tick = grid.tick_at(now());
-  if (pace.tick.exchange(tick) != tick && tick >= pace.next_hold) hold(link::Note::Kind::hold);
+  if (pace.tick.exchange(tick) != tick && tick >= pace.next_hold) hold(ipc::Note::Kind::hold);
 }
 
 void end_if_orphaned() {
-  Line* line = Line::get();
-  if (line != nullptr && !line->board().pace.is_over.exchange(true)) kill(getpid(), SIGTERM);
+  MessageChannel* line = MessageChannel::get();
+  if (line != nullptr && !line->shared_state().pace.is_over.exchange(true)) kill(getpid(), SIGTERM);
 }
 
-void report_idle() { hold(link::Note::Kind::idle); }
+void report_idle() { hold(ipc::Note::Kind::idle); }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 void before_swap() noexcept;
 
@@ -29,4 +29,4 @@ void note_time_moved();
 /// Tells `reel` that the program waits for input. On return it has all that the display has for it.
 void report_idle();
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -1,4 +1,4 @@
-#include "tools/shim/clock/keeper.hpp"
+#include "tools/reel/preload/clock/keeper.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -9,12 +9,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "tools/link/descriptor.hpp"
-#include "tools/shim/clock/frames.hpp"
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
+#include "tools/reel/preload/clock/frames.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 using namespace std::chrono_literals;
@@ -31,7 +31,7 @@ constinit sem_t keepers_bell{};
 /// The system call in which a thread waits, or -1 if that cannot be told.
 long call_of(pid_t thread) {
   const std::string path = fmt::format("/proc/self/task/{}/syscall", thread);
-  const link::Descriptor file(REEL_REAL(open)(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const ipc::Descriptor file(REEL_REAL(open)(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::array<char, 16> text{};
   const bool has_number = read(file.get(), text.data(), text.size() - 1) > 0 && text[0] != 'r';
   return has_number ? std::atol(text.data()) : -1;
@@ -202,4 +202,4 @@ void note_wait_for_input(bool waits) {
   if (waits) call_keeper(true);
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

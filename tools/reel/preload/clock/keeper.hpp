@@ -2,9 +2,9 @@
 // which may be a thread that is asleep, a thread of the shim's does so.
 #pragma once
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 /// Starts that thread if there is none, and with `at_once` wakes it. Threads::mutex must be held.
 void call_keeper(bool at_once);
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

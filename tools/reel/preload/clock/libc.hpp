@@ -3,9 +3,9 @@
 
 #include <ctime>
 
-#include "capture/core/clock.hpp"
-#include "tools/shim/clock/callers.hpp"
-#include "tools/shim/hook.hpp"
+#include "base/clock.hpp"
+#include "tools/reel/preload/clock/callers.hpp"
+#include "tools/reel/preload/hook.hpp"
 
 /// Begins the definition of a hook. Its own name keeps it clear of the C library's declaration.
 #define REEL_LIBC_HOOK(Result, name, ...)                          \
@@ -13,12 +13,13 @@
   Result hook_##name(__VA_ARGS__)
 
 /// The function that a hook stands in for.
-#define REEL_REAL(name) reinterpret_cast<decltype(&::name)>(reel::shim::timing::Real<#name>::get())
+#define REEL_REAL(name) \
+  reinterpret_cast<decltype(&::name)>(reel::preload::timing::Real<#name>::get())
 
 /// In a hook: whether this call is on the virtual clock.
-#define REEL_IS_VIRTUAL() reel::shim::timing::is_virtual_for(__builtin_return_address(0))
+#define REEL_IS_VIRTUAL() reel::preload::timing::is_virtual_for(__builtin_return_address(0))
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 template <FunctionName Name>
 struct Real {
@@ -67,4 +68,4 @@ inline timespec real_deadline(Time wait, clockid_t clock = CLOCK_REALTIME) {
   return as_timespec(real_time(clock) + wait);
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

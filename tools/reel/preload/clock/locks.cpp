@@ -3,11 +3,11 @@
 
 #include <csignal>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
-#include "tools/shim/clock/system_calls.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
+#include "tools/reel/preload/clock/system_calls.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 /// `attempt` takes a real deadline on the wall clock, and gives an error number.
@@ -120,4 +120,4 @@ REEL_LIBC_HOOK(int, sigtimedwait, const sigset_t* signals, siginfo_t* info, cons
   return came ? result : in_errno(EAGAIN);
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

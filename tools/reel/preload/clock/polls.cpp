@@ -10,11 +10,11 @@
 #include <cstdio>
 #include <cstring>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
-#include "tools/shim/clock/system_calls.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
+#include "tools/reel/preload/clock/system_calls.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 bool leads_to_display(int descriptor) {
@@ -193,4 +193,4 @@ REEL_LIBC_HOOK(int, epoll_pwait2, int set, epoll_event* events, int most, const 
 }
 #endif
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -8,11 +8,11 @@
 #include <cstdio>
 #include <cstring>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/system_calls.hpp"
-#include "tools/shim/clock/threads.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/system_calls.hpp"
+#include "tools/reel/preload/clock/threads.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 constexpr std::size_t random_file_bytes = 1 << 20;
@@ -113,4 +113,4 @@ REEL_LIBC_HOOK(std::FILE*, fopen64, const char* path, const char* mode) {
   return fdopen(open_seeded_file(O_CLOEXEC), mode);
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

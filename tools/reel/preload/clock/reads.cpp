@@ -4,10 +4,10 @@
 #include <sys/times.h>
 #include <unistd.h>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 Time shown_by(clockid_t clock) { return *epoch_of(clock) + read_clock(); }
@@ -60,4 +60,4 @@ REEL_LIBC_HOOK(clock_t, times, tms* used) {
   return shown / tick;
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -1,15 +1,15 @@
-#include "tools/shim/clock/scheduler.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
 
 #include <unistd.h>
 
 #include <map>
 
-#include "tools/shim/clock/frames.hpp"
-#include "tools/shim/clock/keeper.hpp"
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/sound/voice.hpp"
+#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/clock/frames.hpp"
+#include "tools/reel/preload/clock/keeper.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 using namespace std::chrono_literals;
@@ -259,4 +259,4 @@ void Turn::advance_to(Time time) const {
   } while (step(time));
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -7,9 +7,9 @@
 
 #include <functional>
 
-#include "tools/shim/clock/threads.hpp"
+#include "tools/reel/preload/clock/threads.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 /// Since the process began.
 Time now();
@@ -91,4 +91,4 @@ class Turn {
   int cancel_state_ = 0;
 };
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

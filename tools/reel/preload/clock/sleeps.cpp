@@ -3,11 +3,11 @@
 #include <threads.h>
 #include <unistd.h>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
-#include "tools/shim/clock/system_calls.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
+#include "tools/reel/preload/clock/system_calls.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 // A thread that gives way in a loop may be waiting for one that is asleep.
@@ -70,4 +70,4 @@ REEL_LIBC_HOOK(int, sched_yield, void) {
   return REEL_REAL(sched_yield)();
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

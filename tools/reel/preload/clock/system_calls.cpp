@@ -1,5 +1,5 @@
 // The runtimes of C++, Rust and GLib build their timed waits on futexes, through `syscall`.
-#include "tools/shim/clock/system_calls.hpp"
+#include "tools/reel/preload/clock/system_calls.hpp"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -7,10 +7,10 @@
 
 #include <cstdarg>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/clock/scheduler.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/clock/scheduler.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 using Words = std::array<long, 6>;
@@ -66,4 +66,4 @@ REEL_LIBC_HOOK(long, syscall, long number, ...) {
   return result;
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

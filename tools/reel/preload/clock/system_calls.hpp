@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <ctime>
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 /// As clock_nanosleep.
 int sleep_on(clockid_t clock, int flags, const timespec* time, timespec* left);
@@ -19,4 +19,4 @@ inline int in_errno(int error) {
   return error != 0 ? -1 : 0;
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

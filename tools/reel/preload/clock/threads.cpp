@@ -1,4 +1,4 @@
-#include "tools/shim/clock/threads.hpp"
+#include "tools/reel/preload/clock/threads.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -8,10 +8,10 @@
 #include <csignal>
 #include <map>
 
-#include "tools/shim/clock/libc.hpp"
-#include "tools/shim/line.hpp"
+#include "tools/reel/preload/clock/libc.hpp"
+#include "tools/reel/preload/message_channel.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 namespace {
 
 using namespace std::chrono_literals;
@@ -75,7 +75,7 @@ int create_thread(pthread_t* handle, const pthread_attr_t* attributes, void* (*b
 Activity activity_of(pid_t thread) {
   std::array<char, 64> text{};
   fmt::format_to_n(text.data(), text.size() - 1, "/proc/self/task/{}/stat", thread);
-  const link::Descriptor file(REEL_REAL(open)(text.data(), O_RDONLY | O_CLOEXEC));
+  const ipc::Descriptor file(REEL_REAL(open)(text.data(), O_RDONLY | O_CLOEXEC));
   const ssize_t length = file ? read(file.get(), text.data(), text.size()) : 0;
   // The name before the state may hold any character.
   const std::string_view fields(text.data(), std::max<ssize_t>(length, 0));
@@ -189,7 +189,8 @@ std::uint64_t Threads::settle(const Thread* except) {
     const Time first = cpu_at_first.try_emplace(census.busy->number, census.its_cpu).first->second;
     if (census.its_cpu - first > longest_work || real_time() - began > longest_stall) {
       census.busy->restless = true;
-      if (Line* line = Line::get()) line->board().pace.met_restless_thread = true;
+      if (MessageChannel* line = MessageChannel::get())
+        line->shared_state().pace.met_restless_thread = true;
       continue;
     }
     lock.unlock();
@@ -224,4 +225,4 @@ REEL_LIBC_HOOK(int, thrd_create, thrd_t* handle, thrd_start_t body, void* argume
   return error == 0 ? thrd_success : thrd_error;
 }
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

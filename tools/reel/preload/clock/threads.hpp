@@ -9,9 +9,9 @@
 #include <optional>
 #include <set>
 
-#include "capture/core/clock.hpp"
+#include "base/clock.hpp"
 
-namespace reel::shim::timing {
+namespace reel::preload::timing {
 
 /// What can end a wait before its time.
 enum class Wait { sleep, lock, descriptors };
@@ -92,4 +92,4 @@ void note_wait_for_input(bool waits);
 /// or it is not counted at all.
 bool start_thread(void* (*body)(void*), void* argument, bool is_programs);
 
-}  // namespace reel::shim::timing
+}  // namespace reel::preload::timing

@@ -1,0 +1,110 @@
+// Written for Linux, which is the only such system that Reel has run on.
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <memory>
+
+#include "base/system.hpp"
+
+namespace reel::os {
+namespace {
+
+// Taken as the library loads: an engine may later pin its render thread, and Reel's threads would
+// inherit that one core.
+const cpu_set_t cores_at_launch = [] {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return cores;
+}();
+
+}  // namespace
+
+int open_file(const std::filesystem::path& path, int flags) {
+  // Without O_NONBLOCK, opening a pipe that has no reader would hang.
+  const int descriptor = open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666);
+  if (descriptor >= 0) fcntl(descriptor, F_SETFL, 0);
+  return descriptor;
+}
+
+int sync_file(int descriptor) { return fsync(descriptor); }
+
+// Only by way of /proc can such a file be given a name.
+int open_nameless(const std::filesystem::path& folder) {
+  return access("/proc/self/fd", F_OK) == 0 ? open_file(folder, O_WRONLY | O_TMPFILE) : -1;
+}
+
+int link_nameless(int descriptor, const std::filesystem::path& name) {
+  return linkat(AT_FDCWD, path_of_nameless(descriptor).c_str(), AT_FDCWD, name.c_str(),
+                AT_SYMLINK_FOLLOW);
+}
+
+std::filesystem::path path_of_nameless(int descriptor) {
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+bool set_locked(int descriptor, bool locked) {
+  return flock(descriptor, locked ? LOCK_EX | LOCK_NB : LOCK_UN) == 0 || errno != EWOULDBLOCK;
+}
+
+int usable_cores() {
+  const int count = CPU_COUNT(&cores_at_launch);
+  return count > 0 ? count : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+// A new thread inherits the mask, so it never has a moment in which a signal could reach it.
+// That also turns SIGPIPE and SIGXFSZ into errors of the write that caused them.
+void with_signals_blocked(const std::function<void()>& start) {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS}) sigdelset(&blocked, fault);
+  sigset_t before;
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  const auto restore = [](sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<sigset_t, decltype(restore)> restorer(&before);
+  start();
+}
+
+void make_background_thread(const char* name, int niceness) {
+  pthread_setname_np(pthread_self(), name);
+  sched_setaffinity(0, sizeof cores_at_launch, &cores_at_launch);
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+  // On Linux this is the calling thread's niceness alone.
+  if (niceness != 0) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
+}
+
+void* find_in_loaded_library(const char* library, const char* function) {
+  void* module = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  return module != nullptr ? dlsym(module, function) : nullptr;
+}
+
+std::tm local_time(std::time_t time) {
+  std::tm local{};
+  return *localtime_r(&time, &local);
+}
+
+// `from` is the call's local side, since the remote one must be ordinary pages, which a driver's
+// are not. The C library's wrapper would have a sanitizer check the memory first.
+bool copy_unless_unmapped(std::span<const MemorySpan> from, std::span<const MemorySpan> to) {
+  static_assert(sizeof(MemorySpan) == sizeof(iovec));
+  long left = -syscall(SYS_process_vm_writev, getpid(), from.data(), from.size(), to.data(),
+                       to.size(), 0UL);
+  // Any other error is a sandbox's refusal, and an unguarded recording is better than none.
+  const bool is_refused = left > 0 && errno != EFAULT;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (is_refused) std::memcpy(to[i].start, from[i].start, from[i].bytes);
+    left += static_cast<long>(from[i].bytes);
+  }
+  return is_refused || left == 0;
+}
+
+}  // namespace reel::os
