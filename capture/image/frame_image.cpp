@@ -1,6 +1,6 @@
 #include "base/errors.hpp"
 #include "capture/core/picture.hpp"
-#include "capture/image/comparer.hpp"
+#include "capture/image/image_comparer.hpp"
 #include "capture/image/unpack.hpp"
 
 namespace reel {

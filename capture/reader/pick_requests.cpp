@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "capture/reader/cursor_mapper.hpp"
 #include "capture/reader/requests.hpp"
-#include "capture/reader/window_map.hpp"
 
 namespace reel {
 

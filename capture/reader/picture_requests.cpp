@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "capture/core/picture.hpp"
-#include "capture/image/comparer.hpp"
+#include "capture/image/image_comparer.hpp"
 #include "capture/reader/requests.hpp"
 
 namespace reel {

@@ -1,6 +1,6 @@
+#include "capture/reader/cursor_mapper.hpp"
 #include "capture/reader/requests.hpp"
 #include "capture/reader/unprojector.hpp"
-#include "capture/reader/window_map.hpp"
 
 namespace reel {
 

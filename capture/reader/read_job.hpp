@@ -6,7 +6,7 @@
 #include "base/promise.hpp"
 #include "capture/gl/current_context.hpp"
 #include "capture/image/unpack.hpp"
-#include "capture/reader/backlog.hpp"
+#include "capture/reader/request_budget.hpp"
 
 namespace reel {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/fork_guard.hpp"
+#include "capture/reader/job_ring.hpp"
 #include "capture/reader/pool_allocator.hpp"
-#include "capture/reader/read_lane.hpp"
 
 namespace reel {
 

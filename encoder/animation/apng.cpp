@@ -6,7 +6,7 @@ extern "C" {
 
 #include "capture/image/codecs.hpp"
 #include "encoder/animation/byte_writer.hpp"
-#include "encoder/animation/still.hpp"
+#include "encoder/animation/still_image.hpp"
 
 namespace reel {
 namespace {

@@ -1,6 +1,6 @@
 #include "capture/image/codecs.hpp"
 #include "encoder/animation/animation_format.hpp"
-#include "encoder/animation/still.hpp"
+#include "encoder/animation/still_image.hpp"
 
 namespace reel {
 namespace {

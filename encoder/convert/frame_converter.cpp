@@ -6,7 +6,7 @@
 #include "capture/core/guarded_copy.hpp"
 #include "capture/core/scale_light.hpp"
 #include "encoder/convert/convert.hpp"
-#include "encoder/convert/light.hpp"
+#include "encoder/convert/convert_float.hpp"
 
 namespace reel {
 

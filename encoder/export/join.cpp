@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "encoder/export/parts.hpp"
-#include "encoder/ffmpeg/track_decoder.hpp"
+#include "encoder/ffmpeg/audio_decoder.hpp"
 #include "encoder/outputs/file_options.hpp"
 #include "encoder/recorder/destination.hpp"
 #include "encoder/recorder/plan.hpp"

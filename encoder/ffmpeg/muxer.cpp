@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "encoder/ffmpeg/mastering.hpp"
+#include "encoder/ffmpeg/mastering_display.hpp"
 
 namespace reel {
 namespace {

@@ -8,7 +8,7 @@ extern "C" {
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "encoder/ffmpeg/mastering.hpp"
+#include "encoder/ffmpeg/mastering_display.hpp"
 
 namespace reel {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "encoder/ffmpeg/write_behind.hpp"
+#include "encoder/ffmpeg/async_file_io.hpp"
 #include "encoder/outputs/file_options.hpp"
 #include "encoder/packets/packet_sink.hpp"
 

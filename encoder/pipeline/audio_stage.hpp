@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "encoder/audio/track.hpp"
+#include "encoder/audio/track_mixer.hpp"
 #include "encoder/ffmpeg/audio_encoder.hpp"
 #include "encoder/pipeline/fanout.hpp"
 

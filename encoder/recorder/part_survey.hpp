@@ -1,6 +1,6 @@
 #pragma once
 
-#include "encoder/ffmpeg/part_file.hpp"
+#include "encoder/ffmpeg/input_file.hpp"
 #include "encoder/recorder/shard.hpp"
 
 namespace reel {

@@ -13,7 +13,7 @@
 #include "base/system.hpp"
 #include "base/text.hpp"
 #include "capture/gl/shader_route.hpp"
-#include "encoder/convert/light.hpp"
+#include "encoder/convert/convert_float.hpp"
 #include "encoder/ffmpeg/hardware.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"
 #include "encoder/recorder/profiles.hpp"

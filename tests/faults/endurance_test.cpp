@@ -7,10 +7,10 @@
 
 #include "encoder/recorder/recording.hpp"
 #include "tests/faults/trial.hpp"
+#include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
 #include "tests/support/media_file.hpp"
 #include "tests/support/nginx.hpp"
-#include "tests/support/sound.hpp"
 #include "tools/reel/script/schedule.hpp"
 
 namespace reel::test {

@@ -8,7 +8,7 @@
 #include "base/clock.hpp"
 #include "tests/faults/injector.hpp"
 #include "tests/faults/trial.hpp"
-#include "tests/support/sound.hpp"
+#include "tests/support/audio.hpp"
 
 namespace reel::test {
 namespace {

@@ -2,9 +2,9 @@
 #include "capture/core/memory_feed.hpp"
 #include "capture/gl/gl_feed.hpp"
 #include "encoder/convert/frame_converter.hpp"
-#include "tests/support/awkward_state.hpp"
 #include "tests/support/gl_spy.hpp"
 #include "tests/support/light.hpp"
+#include "tests/support/unusual_gl_state.hpp"
 
 namespace reel::test {
 namespace {

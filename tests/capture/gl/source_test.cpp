@@ -1,5 +1,5 @@
-#include "tests/support/awkward_state.hpp"
 #include "tests/support/gl_spy.hpp"
+#include "tests/support/unusual_gl_state.hpp"
 
 namespace reel::test {
 namespace {

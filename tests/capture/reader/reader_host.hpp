@@ -1,8 +1,8 @@
 // The host's side of the reader's tests.
 #pragma once
 
-#include "tests/support/awkward_state.hpp"
 #include "tests/support/gl_spy.hpp"
+#include "tests/support/unusual_gl_state.hpp"
 
 namespace reel::test {
 

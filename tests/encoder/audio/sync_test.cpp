@@ -3,8 +3,8 @@
 
 #include "base/errors.hpp"
 #include "encoder/recorder/recording.hpp"
+#include "tests/support/audio.hpp"
 #include "tests/support/basics.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

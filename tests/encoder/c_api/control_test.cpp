@@ -1,7 +1,7 @@
 #include <reel/reel.h>
 
+#include "tests/support/audio.hpp"
 #include "tests/support/basics.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

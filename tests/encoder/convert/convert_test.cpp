@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "encoder/convert/convert_float.hpp"
 #include "encoder/convert/frame_converter.hpp"
-#include "encoder/convert/light.hpp"
 #include "tests/support/basics.hpp"
 #include "tests/support/light.hpp"
 #include "tests/support/property.hpp"

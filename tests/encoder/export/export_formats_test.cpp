@@ -6,12 +6,12 @@ extern "C" {
 
 #include <fmt/core.h>
 
-#include "encoder/ffmpeg/mastering.hpp"
+#include "encoder/ffmpeg/mastering_display.hpp"
 #include "tests/support/animation.hpp"
+#include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
 #include "tests/support/light.hpp"
 #include "tests/support/media_file.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
 #include "tests/support/light.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

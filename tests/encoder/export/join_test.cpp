@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "encoder/ffmpeg/mastering.hpp"
+#include "encoder/ffmpeg/mastering_display.hpp"
+#include "tests/support/audio.hpp"
 #include "tests/support/basics.hpp"
 #include "tests/support/media_file.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "tests/support/audio.hpp"
 #include "tests/support/gl_spy.hpp"
 #include "tests/support/media_file.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

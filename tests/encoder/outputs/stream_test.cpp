@@ -5,9 +5,9 @@ extern "C" {
 #include <csignal>
 #include <thread>
 
+#include "tests/support/audio.hpp"
 #include "tests/support/media_file.hpp"
 #include "tests/support/nginx.hpp"
-#include "tests/support/sound.hpp"
 
 namespace reel::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "capture/image/codecs.hpp"
-#include "encoder/animation/still.hpp"
+#include "encoder/animation/still_image.hpp"
 #include "encoder/convert/frame_converter.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"
 #include "encoder/recorder/plan.hpp"

@@ -1,4 +1,4 @@
-#include "encoder/ffmpeg/track_decoder.hpp"
+#include "encoder/ffmpeg/audio_decoder.hpp"
 
 #include "base/errors.hpp"
 

@@ -1,4 +1,4 @@
-#include "capture/reader/backlog.hpp"
+#include "capture/reader/request_budget.hpp"
 
 #include <algorithm>
 

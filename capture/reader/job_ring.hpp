@@ -1,7 +1,7 @@
 #pragma once
 
-#include "capture/reader/fetcher.hpp"
-#include "capture/reader/read_workers.hpp"
+#include "capture/reader/readback_submitter.hpp"
+#include "capture/reader/reader_threads.hpp"
 
 namespace reel {
 

@@ -1,4 +1,4 @@
-#include "encoder/audio/track.hpp"
+#include "encoder/audio/track_mixer.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,14 +1,14 @@
-#include "encoder/convert/light.hpp"
+#include "encoder/convert/convert_float.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
 #include "encoder/convert/convert.hpp"
-#include "encoder/convert/curve.hpp"
+#include "encoder/convert/transfer_curve.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "light.cpp"
+#define HWY_TARGET_INCLUDE "convert_float.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 

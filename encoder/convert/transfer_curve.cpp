@@ -1,4 +1,4 @@
-#include "encoder/convert/curve.hpp"
+#include "encoder/convert/transfer_curve.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -1,4 +1,4 @@
-#include "encoder/ffmpeg/part_file.hpp"
+#include "encoder/ffmpeg/input_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "encoder/ffmpeg/mastering.hpp"
+#include "encoder/ffmpeg/mastering_display.hpp"
 
 namespace reel {
 namespace {

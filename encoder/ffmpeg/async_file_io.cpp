@@ -1,4 +1,4 @@
-#include "encoder/ffmpeg/write_behind.hpp"
+#include "encoder/ffmpeg/async_file_io.hpp"
 
 #include "base/errors.hpp"
 

@@ -1,4 +1,4 @@
-#include "encoder/animation/still.hpp"
+#include "encoder/animation/still_image.hpp"
 
 #include "capture/image/unpack.hpp"
 #include "encoder/convert/convert.hpp"

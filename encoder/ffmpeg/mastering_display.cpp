@@ -1,4 +1,4 @@
-#include "encoder/ffmpeg/mastering.hpp"
+#include "encoder/ffmpeg/mastering_display.hpp"
 
 extern "C" {
 #include <libavutil/mastering_display_metadata.h>

@@ -1,4 +1,4 @@
-#include "encoder/audio/voice.hpp"
+#include "encoder/audio/mixer_input.hpp"
 
 #include <algorithm>
 #include <cmath>

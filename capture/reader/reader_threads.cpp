@@ -1,4 +1,4 @@
-#include "capture/reader/read_workers.hpp"
+#include "capture/reader/reader_threads.hpp"
 
 #include <algorithm>
 

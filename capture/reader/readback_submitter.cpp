@@ -1,4 +1,4 @@
-#include "capture/reader/fetcher.hpp"
+#include "capture/reader/readback_submitter.hpp"
 
 #include <bit>
 

@@ -4,7 +4,7 @@
 #include "capture/gl/screen_view.hpp"
 #include "capture/gl/shader_set.hpp"
 #include "capture/image/unpack.hpp"
-#include "capture/reader/exact_copy.hpp"
+#include "capture/reader/blit_texture.hpp"
 
 namespace reel {
 

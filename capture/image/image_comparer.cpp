@@ -1,4 +1,4 @@
-#include "capture/image/comparer.hpp"
+#include "capture/image/image_comparer.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "capture/reader/exact_copy.hpp"
+#include "capture/reader/blit_texture.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tests/support/sound.hpp"
+#include "tests/support/audio.hpp"
 
 #include <cmath>
 #include <numbers>

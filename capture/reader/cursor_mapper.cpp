@@ -1,4 +1,4 @@
-#include "capture/reader/window_map.hpp"
+#include "capture/reader/cursor_mapper.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "capture/reader/read_lane.hpp"
+#include "capture/reader/job_ring.hpp"
 
 namespace reel {
 

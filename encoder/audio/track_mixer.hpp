@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "encoder/audio/voice.hpp"
+#include "encoder/audio/mixer_input.hpp"
 
 namespace reel {
 

@@ -2,7 +2,7 @@
 
 #include <reel/picking.hpp>
 
-#include "capture/reader/fetcher.hpp"
+#include "capture/reader/readback_submitter.hpp"
 
 namespace reel {
 

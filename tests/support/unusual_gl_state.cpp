@@ -1,4 +1,4 @@
-#include "tests/support/awkward_state.hpp"
+#include "tests/support/unusual_gl_state.hpp"
 
 namespace reel::test {
 
