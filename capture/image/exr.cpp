@@ -14,9 +14,9 @@
 namespace reel {
 namespace {
 
-class ExrMemory final : public Imf::OStream {
+class ExrMemoryStream final : public Imf::OStream {
  public:
-  explicit ExrMemory(EncodedImage& file) : OStream("the screenshot"), file_(file) {}
+  explicit ExrMemoryStream(EncodedImage& file) : OStream("the screenshot"), file_(file) {}
 
   void write(const char* bytes, int count) override {
     file_.resize(std::max<std::size_t>(file_.size(), at_ + count));
@@ -63,9 +63,9 @@ EncodedImage encode_exr(const Pixels& pixels, int bits) {
   }
 
   EncodedImage file;
-  ExrMemory memory(file);
+  ExrMemoryStream memory(file);
   {
-    Imf::OutputFile output(memory, header);  // It writes its table of rows when it dies.
+    Imf::OutputFile output(memory, header);  // It writes its table of rows in its destructor.
     output.setFrameBuffer(buffer);
     output.writePixels(pixels.size.height);
   }

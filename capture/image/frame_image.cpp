@@ -7,7 +7,7 @@ namespace reel {
 namespace {
 
 /// `pixels` is rgb8 or rgba8.
-Pixels filled(Pixels pixels, const Picture& picture) {
+Pixels unpacked_into(Pixels pixels, const Picture& picture) {
   if (picture.layout.is_float()) refuse("the frame holds floats; give it as RGBA or BGRA bytes");
   pixels = allocated(std::move(pixels));
   // Row by row, since raw pixels have no stride.
@@ -27,7 +27,7 @@ Status write_image(const FrameView& frame, const std::string& path, bool overwri
     if (pixels.format != DataFormat::rgb8) {
       refuse("cannot write \"{}\": a frame has 8 bits; use .png, .jpg or .webp", path);
     }
-    writer.write(filled(std::move(pixels), picture));
+    writer.write(unpacked_into(std::move(pixels), picture));
   });
 }
 
@@ -37,7 +37,7 @@ Result<Comparison> compare_image(const FrameView& frame, const std::string& refe
     const Picture picture = picture_of(frame);
     const Pixels blank{
         .size = picture.size, .colour_space = ColourSpace::srgb, .alpha = AlphaMode::straight};
-    return Comparer(reference, options, picture.size).compare(filled(blank, picture));
+    return ImageComparer(reference, options, picture.size).compare(unpacked_into(blank, picture));
   });
 }
 

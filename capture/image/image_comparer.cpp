@@ -15,8 +15,8 @@ Pixels load_reference(const std::filesystem::path& path, Size size) {
   File file(path, File::Access::read);
   if (!file.is_regular()) fail(ErrorCode::io, "it is not an ordinary file");
   // Twice what 16-bit pixels take with no compression, and room for metadata.
-  const std::int64_t most = std::int64_t{16} * size.width * size.height + (std::int64_t{1} << 26);
-  if (file.size() > most) refuse("it is too large for a PNG of {}x{}", size.width, size.height);
+  const std::int64_t limit = std::int64_t{16} * size.width * size.height + (std::int64_t{1} << 26);
+  if (file.size() > limit) refuse("it is too large for a PNG of {}x{}", size.width, size.height);
   std::vector<std::uint8_t> bytes(file.size());
   std::span<std::uint8_t> rest(bytes);
   while (const std::size_t count = file.read(rest)) rest = rest.subspan(count);
@@ -24,16 +24,16 @@ Pixels load_reference(const std::filesystem::path& path, Size size) {
 }
 
 // The reference in dim grey, blue where it differs within the tolerance, and red to yellow past it.
-std::array<std::uint8_t, 4> difference_colour(const std::uint8_t* reference, int gap,
+std::array<std::uint8_t, 4> difference_colour(const std::uint8_t* reference, int difference,
                                               int tolerance) {
-  if (gap > tolerance) return {255, static_cast<std::uint8_t>(gap), 0, 255};
+  if (difference > tolerance) return {255, static_cast<std::uint8_t>(difference), 0, 255};
   const auto grey = static_cast<std::uint8_t>((reference[0] + reference[1] + reference[2]) / 9);
-  return {grey, grey, gap > 0 ? std::uint8_t{200} : grey, 255};
+  return {grey, grey, difference > 0 ? std::uint8_t{200} : grey, 255};
 }
 
 }  // namespace
 
-Comparer::Comparer(const std::string& reference, const CompareOptions& options, Size size)
+ImageComparer::ImageComparer(const std::string& reference, const CompareOptions& options, Size size)
     : reference_(path_from(reference)), options_(options) {
   if (options.tolerance < 0 || options.tolerance > 255) {
     refuse("the tolerance is {}; it must be from 0 to 255", options.tolerance);
@@ -47,7 +47,7 @@ Comparer::Comparer(const std::string& reference, const CompareOptions& options, 
   }
 }
 
-Comparison Comparer::compare(const Pixels& frame) const {
+Comparison ImageComparer::compare(const Pixels& frame) const {
   Pixels reference =
       explained([&] { return fmt::format("cannot compare with \"{}\"", reference_.string()); },
                 [&] { return load_reference(reference_, frame.size); });
@@ -55,14 +55,14 @@ Comparison Comparer::compare(const Pixels& frame) const {
   const int channels = options_.alpha ? 4 : 3;
   for (std::size_t at = 0; at < frame.bytes.size(); at += 4) {
     std::uint8_t* const expected = &reference.bytes[at];
-    int gap = 0;
+    int difference = 0;
     for (int c = 0; c < channels; ++c) {
-      gap = std::max(gap, std::abs(frame.bytes[at + c] - expected[c]));
+      difference = std::max(difference, std::abs(frame.bytes[at + c] - expected[c]));
     }
-    result.largest_difference = std::max(result.largest_difference, gap);
-    result.differing_pixels += gap > options_.tolerance;
+    result.largest_difference = std::max(result.largest_difference, difference);
+    result.differing_pixels += difference > options_.tolerance;
     if (difference_)
-      std::ranges::copy(difference_colour(expected, gap, options_.tolerance), expected);
+      std::ranges::copy(difference_colour(expected, difference, options_.tolerance), expected);
   }
   result.matches = result.differing_pixels <= options_.allowed_pixels;
   if (difference_) {

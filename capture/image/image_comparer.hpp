@@ -7,10 +7,10 @@
 namespace reel {
 
 /// One comparison of a frame with a reference file.
-class Comparer {
+class ImageComparer {
  public:
   /// Throws on bad options or a bad path for the difference.
-  Comparer(const std::string& reference, const CompareOptions& options, Size size);
+  ImageComparer(const std::string& reference, const CompareOptions& options, Size size);
 
   /// `frame` is rgba8. Reads the reference and writes the difference, so it may take long.
   Comparison compare(const Pixels& frame) const;

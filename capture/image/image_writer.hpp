@@ -6,7 +6,7 @@
 
 namespace reel {
 
-/// One picture's way to a file or to memory, with its options checked and resolved.
+/// Encodes one picture to a file or to memory. The constructor checks and resolves the options.
 class ImageWriter {
  public:
   /// Throws on all that can be known to fail, and touches no file.

@@ -28,8 +28,8 @@ FloatPixel load_pixel(const std::uint8_t* from) {
 FloatPixel load_ten_bit_pixel(const std::uint8_t* from) {
   std::uint32_t bits = 0;
   std::memcpy(&bits, from, sizeof bits);
-  const auto field = [&](int shift, std::uint32_t most) {
-    return static_cast<float>(bits >> shift & most) / static_cast<float>(most);
+  const auto field = [&](int shift, std::uint32_t limit) {
+    return static_cast<float>(bits >> shift & limit) / static_cast<float>(limit);
   };
   return {field(0, 1023), field(10, 1023), field(20, 1023), field(30, 3)};
 }
@@ -67,11 +67,11 @@ auto storer_for(DataFormat format) {
   return format == DataFormat::rgba16 ? store_pixel<std::uint16_t> : store_pixel<float>;
 }
 
-float srgb_from_light(float value) {
+float srgb_from_linear(float value) {
   return value < 0.0031308F ? 12.92F * value : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
 }
 
-float light_from_srgb(float value) {
+float linear_from_srgb(float value) {
   return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
 }
 
@@ -83,7 +83,7 @@ void unpack_colour_row(const RawLayout& from, const std::uint8_t* in, const Pixe
                        std::uint8_t* out) {
   const auto load = loader_for(from.sample);
   const auto store = storer_for(to.format);
-  const auto curve = from.linear ? srgb_from_light : light_from_srgb;
+  const auto curve = from.linear ? srgb_from_linear : linear_from_srgb;
   const int in_step = from.pixel_bytes();
   const int out_step = bytes_per_pixel(to.format);
   for (int x = 0; x < from.size.width; ++x, in += in_step, out += out_step) {
@@ -102,12 +102,12 @@ void unpack_colour_row(const RawLayout& from, const std::uint8_t* in, const Pixe
 template <int channels, bool bgr>
 void unpack_byte_row(const RawLayout& from, const std::uint8_t* __restrict in, const Pixels& to,
                      std::uint8_t* __restrict out) {
-  const std::uint8_t least_alpha = to.alpha == AlphaMode::opaque ? 255 : 0;
+  const std::uint8_t min_alpha = to.alpha == AlphaMode::opaque ? 255 : 0;
   for (int left = from.size.width; left > 0; --left, in += 4, out += channels) {
     out[0] = in[bgr ? 2 : 0];
     out[1] = in[1];
     out[2] = in[bgr ? 0 : 2];
-    if constexpr (channels == 4) out[3] = in[3] | least_alpha;
+    if constexpr (channels == 4) out[3] = in[3] | min_alpha;
   }
 }
 
@@ -119,7 +119,7 @@ void unpack_data_row(const RawLayout& from, const std::uint8_t* in, const Pixels
     std::memcpy(out, in, out_step * from.size.width);
     return;
   }
-  // Four integers came, as ES may insist, and the first is wanted.
+  // ES may insist on reading four integers for each pixel. Only the first is kept.
   for (int x = 0; x < from.size.width; ++x) std::memcpy(out + x * out_step, in + x * in_step, 4);
 }
 

@@ -6,7 +6,7 @@ namespace reel {
 
 enum class RawSample { u8, u16, packed_10_10_10_2, f32, integer32 };
 
-/// How a readback lies in its buffer. Rows have no padding.
+/// The layout of a readback in its buffer. Rows have no padding.
 struct RawLayout {
   Size size{};
   RawSample sample = RawSample::u8;

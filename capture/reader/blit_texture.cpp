@@ -6,7 +6,7 @@
 
 namespace reel {
 
-Surface ExactCopy::copy(StateGuard& guard, const Surface& from, GLbitfield mask) {
+Surface BlitTexture::copy(StateGuard& guard, const Surface& from, GLbitfield mask) {
   const bool colour = mask == GL_COLOR_BUFFER_BIT;
   const int right = from.x + from.size.width;
   const int top = from.y + from.size.height;
@@ -31,12 +31,12 @@ Surface ExactCopy::copy(StateGuard& guard, const Surface& from, GLbitfield mask)
   return copied;
 }
 
-void ExactCopy::define(StateGuard& guard, GLenum internal_format, Size size, bool colour) {
+void BlitTexture::define(StateGuard& guard, GLenum internal_format, Size size, bool colour) {
   const GladGLContext& gl = guard.gl();
   const bool stencil =
       internal_format == GL_DEPTH24_STENCIL8 || internal_format == GL_DEPTH32F_STENCIL8;
   format_ = GL_NONE;
-  // The old objects die only once the new ones are bound in their place.
+  // The old objects are deleted only once the new ones are bound in their place.
   GlObject texture(guard.context(), GlKind::texture);
   guard.bind_texture(0, texture.name());
   guard.prepare_to_upload();

@@ -4,9 +4,9 @@
 
 namespace reel {
 
-/// A texture of Reel's own that takes integers, depth or stencil by a blit. Of several samples GL
-/// then takes one, and never a mean.
-class ExactCopy {
+/// A texture into which integers, depth or stencil are blitted. From a multisampled source, GL then
+/// copies one sample and never an average.
+class BlitTexture {
  public:
   /// `mask` is the one buffer to copy. The pixels keep their place, as ES demands of a resolve.
   Surface copy(StateGuard& guard, const Surface& from, GLbitfield mask);

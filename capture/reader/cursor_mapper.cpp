@@ -12,14 +12,15 @@ namespace {
 std::pair<int, int> pixels_touched(double from, double to, int pixels, int units) {
   if (from > to) std::swap(from, to);
   if (pixels == 0 || to < 0 || from >= units) return {0, 0};
-  const auto pixel_at = [&](double place) {
-    return static_cast<int>(std::clamp(std::floor(place * pixels / units), 0.0, pixels - 1.0));
+  const auto pixel_at = [&](double position) {
+    return static_cast<int>(std::clamp(std::floor(position * pixels / units), 0.0, pixels - 1.0));
   };
   return {pixel_at(from), pixel_at(to) - pixel_at(from) + 1};
 }
 
-double gap_to_pixel(double place, double index, int pixels, int units) {
-  return std::max({index * units / pixels - place, place - (index + 1) * units / pixels, 0.0});
+double gap_to_pixel(double position, double index, int pixels, int units) {
+  return std::max(
+      {index * units / pixels - position, position - (index + 1) * units / pixels, 0.0});
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ void check_cursor(const Cursor& cursor) {
   if (std::isnan(cursor.x) || std::isnan(cursor.y)) refuse("the cursor's place is not a number");
 }
 
-WindowMap::WindowMap(const Source& source, const Cursor& cursor)
+CursorMapper::CursorMapper(const Source& source, const Cursor& cursor)
     : pixels_{source.width, source.height},
       window_(cursor.window == Size{} ? pixels_ : cursor.window) {
   check_cursor(cursor);
@@ -39,19 +40,19 @@ WindowMap::WindowMap(const Source& source, const Cursor& cursor)
   if (std::min({pixels_.width, pixels_.height, window_.width, window_.height}) == 0) pixels_ = {};
 }
 
-bool WindowMap::contains(const Cursor& cursor) const { return around(cursor, 0).size != Size{}; }
+bool CursorMapper::contains(const Cursor& cursor) const { return around(cursor, 0).size != Size{}; }
 
-PixelBox WindowMap::between(double x0, double y0, double x1, double y1) const {
+PixelBox CursorMapper::between(double x0, double y0, double x1, double y1) const {
   const auto [left, width] = pixels_touched(x0, x1, pixels_.width, window_.width);
   const auto [top, height] = pixels_touched(y0, y1, pixels_.height, window_.height);
   return width == 0 || height == 0 ? PixelBox{} : PixelBox{left, top, {width, height}};
 }
 
-PixelBox WindowMap::around(const Cursor& cursor, double radius) const {
+PixelBox CursorMapper::around(const Cursor& cursor, double radius) const {
   return between(cursor.x - radius, cursor.y - radius, cursor.x + radius, cursor.y + radius);
 }
 
-double WindowMap::distance(const Cursor& cursor, int column, int row) const {
+double CursorMapper::distance(const Cursor& cursor, int column, int row) const {
   return std::hypot(gap_to_pixel(cursor.x, column, pixels_.width, window_.width),
                     gap_to_pixel(cursor.y, row, pixels_.height, window_.height));
 }

@@ -6,11 +6,11 @@
 
 namespace reel {
 
-/// From the window's units to a source's pixels.
-class WindowMap {
+/// Maps cursor positions from the window's units to a source's pixels.
+class CursorMapper {
  public:
   /// Throws on a negative size, or a cursor that is not a number.
-  WindowMap(const Source& source, const Cursor& cursor);
+  CursorMapper(const Source& source, const Cursor& cursor);
 
   bool contains(const Cursor& cursor) const;
 

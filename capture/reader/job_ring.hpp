@@ -6,14 +6,14 @@
 namespace reel {
 
 /// A readback ring, and the job that each of its slots is for.
-class ReadLane final : ReadbackRing::Client {
+class JobRing final : ReadbackRing::Client {
  public:
-  /// Small readbacks are emptied on the spot, which costs less than waking a thread.
-  ReadLane(GlContext& context, ReadWorkers& workers, bool is_large)
-      : workers_(workers), is_large_(is_large), ring_(context, Reader::max_readbacks, *this) {}
+  /// Small readbacks are unpacked on the calling thread, which costs less than waking a thread.
+  JobRing(GlContext& context, ReaderThreads& threads, bool is_large)
+      : threads_(threads), is_large_(is_large), ring_(context, Reader::max_readbacks, *this) {}
 
   ReadbackRing& ring() { return ring_; }
-  void assign(const Fetcher::Submitted& submitted, std::shared_ptr<ReadJob> job);
+  void assign(const ReadbackSubmitter::Submitted& submitted, std::shared_ptr<ReadJob> job);
 
  private:
   struct Assignment {
@@ -25,7 +25,7 @@ class ReadLane final : ReadbackRing::Client {
   void on_confirmed(int slot) override;
   void on_lost(int slot, ReadbackRing::Loss loss, bool was_ready) override;
 
-  ReadWorkers& workers_;
+  ReaderThreads& threads_;
   bool is_large_;
   std::array<Assignment, Reader::max_readbacks> slots_;
   ReadbackRing ring_;

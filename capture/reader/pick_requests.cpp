@@ -11,9 +11,9 @@ Pending<Pick> request_pick(ReadQueue& queue, const Source& ids, const Cursor& cu
   if (!std::isfinite(options.radius) || options.radius < 0) {
     refuse("the radius is {}; it must be zero or more", options.radius);
   }
-  const WindowMap window(ids, cursor);
+  const CursorMapper window(ids, cursor);
   const Pick nothing{.frame = queue.frame(), .id = options.background};
-  if (!window.contains(cursor)) return queue.answer(nothing);
+  if (!window.contains(cursor)) return queue.ready_result(nothing);
   const PixelBox box = window.around(cursor, options.radius);
   const PixelBox under = window.around(cursor, 0);
   return queue.request({ids, box, DataFormat::r32ui}, [=](const RawPixels& raw) {
@@ -39,9 +39,10 @@ Pending<Pick> request_pick(ReadQueue& queue, const Source& ids, const Cursor& cu
 Pending<PickSet> request_pick_box(ReadQueue& queue, const Source& ids, const Cursor& corner,
                                   const Cursor& opposite, std::uint32_t background) {
   check_cursor(opposite);
-  const PixelBox box = WindowMap(ids, corner).between(corner.x, corner.y, opposite.x, opposite.y);
+  const PixelBox box =
+      CursorMapper(ids, corner).between(corner.x, corner.y, opposite.x, opposite.y);
   const std::uint64_t frame = queue.frame();
-  if (box.size == Size{}) return queue.answer(PickSet{frame});
+  if (box.size == Size{}) return queue.ready_result(PickSet{frame});
   return queue.request({ids, box, DataFormat::r32ui}, [=](const RawPixels& raw) {
     std::vector<std::uint32_t> runs;
     for (int y = 0; y < box.size.height; ++y) {

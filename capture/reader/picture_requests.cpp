@@ -7,11 +7,11 @@
 namespace reel {
 namespace {
 
-JobNeeds needs_of(const ImageWriter& writer, const ReadQueue& queue) {
+JobOptions job_options_for(const ImageWriter& writer, const ReadQueue& queue) {
   const bool to_file = !writer.path().empty();
-  return {.encoder = true,
+  return {.uses_encoder_thread = true,
           .writes_file = to_file,
-          .affinity = to_file ? std::filesystem::hash_value(writer.path()) : queue.frame()};
+          .thread_key = to_file ? std::filesystem::hash_value(writer.path()) : queue.frame()};
 }
 
 Pixels blank_picture(const ImageWriter& writer, std::uint64_t frame) {
@@ -72,7 +72,7 @@ Pending<Screenshot> request_screenshot(ReadQueue& queue, const Source& source,
         return picture;
       },
       [writer](Pixels picture) { return writer->write(std::move(picture)); },
-      needs_of(*writer, queue));
+      job_options_for(*writer, queue));
 }
 
 Pending<Screenshot> request_tiles(ReadQueue& queue, const Source& source, const Tiling& tiling,
@@ -88,7 +88,7 @@ Pending<Screenshot> request_tiles(ReadQueue& queue, const Source& source, const 
            Reader::max_tiled_bytes >> 20);
   }
   // So that the work of drawing it all is not refused at the end.
-  queue.make_room(bytes + 2 * Backlog::least_weight);
+  queue.wait_for_capacity(bytes + 2 * RequestBudget::min_request_bytes);
 
   const auto picture = std::make_shared<Pixels>(blank_picture(writer, queue.frame()));
   const int margin = tiling.margin;
@@ -109,7 +109,7 @@ Pending<Screenshot> request_tiles(ReadQueue& queue, const Source& source, const 
   }
   previous->result().value();
   return queue.run(
-      bytes, [=] { return writer.write(std::move(*picture)); }, needs_of(writer, queue));
+      bytes, [=] { return writer.write(std::move(*picture)); }, job_options_for(writer, queue));
 }
 
 Pending<Comparison> request_comparison(ReadQueue& queue, const Source& source,
@@ -126,10 +126,10 @@ Pending<Comparison> request_comparison(ReadQueue& queue, const Source& source,
         unpack(raw, frame);
         return frame;
       },
-      [comparer = Comparer(reference, options, blank.size)](const Pixels& frame) {
+      [comparer = ImageComparer(reference, options, blank.size)](const Pixels& frame) {
         return comparer.compare(frame);
       },
-      {.encoder = true, .affinity = queue.frame()});
+      {.uses_encoder_thread = true, .thread_key = queue.frame()});
 }
 
 }  // namespace reel

@@ -35,9 +35,9 @@ Pending<Pixels> request_pixels(ReadQueue& queue, const Source& source, const Rea
 Pending<DepthSample> request_depth(ReadQueue& queue, const Source& source, const Cursor& cursor,
                                    const Camera& camera) {
   const Unprojector unprojector(camera, source);
-  const WindowMap window(source, cursor);
+  const CursorMapper window(source, cursor);
   const std::uint64_t frame = queue.frame();
-  if (!window.contains(cursor)) return queue.answer(DepthSample{.frame = frame});
+  if (!window.contains(cursor)) return queue.ready_result(DepthSample{.frame = frame});
   const PixelBox box = window.around(cursor, 0);
   return queue.request({source, box, DataFormat::depth}, [=](const RawPixels& raw) {
     DepthSample sample = unprojector.sample(box.left, box.top, raw.first_at<float>(0, 0));

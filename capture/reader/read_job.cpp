@@ -4,7 +4,7 @@
 
 namespace reel {
 
-bool ReadLink::on_gl_thread() {
+bool SharedReaderState::on_gl_thread() {
   const std::thread::id self = std::this_thread::get_id();
   if (gl_thread.load() == self) return true;
   if (!context || !context->is_known() || !context->is_current()) return false;
@@ -12,20 +12,20 @@ bool ReadLink::on_gl_thread() {
   return true;
 }
 
-std::optional<Time> ReadJob::drive(std::optional<Time> timeout) {
+std::optional<Time> ReadJob::poll_until_read_back(std::optional<Time> timeout) {
   // Time for another thread to take the context over, before a wait without end is given up.
-  constexpr std::chrono::seconds handover{1};
+  constexpr std::chrono::seconds context_handover_time{1};
   const Time start = monotonic_now();
   Time waited{};
-  while (needs_gl && link_->on_gl_thread()) {
+  while (needs_gl && shared_->on_gl_thread()) {
     bool has_context = false;
     {
-      const std::lock_guard lock(link_->gl_mutex);
-      has_context = link_->pump && link_->pump(timeout ? nullptr : this);
+      const std::lock_guard lock(shared_->gl_mutex);
+      has_context = shared_->poll_readbacks && shared_->poll_readbacks(timeout ? nullptr : this);
     }
     waited = monotonic_now() - start;
     if (!needs_gl || (timeout && waited >= *timeout)) break;
-    if (!timeout && !has_context && waited > handover) {
+    if (!timeout && !has_context && waited > context_handover_time) {
       abort({ErrorCode::wrong_state,
              "cannot wait for a readback: its GL context is no longer current on this thread"});
     }

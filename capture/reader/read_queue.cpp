@@ -6,9 +6,9 @@ namespace reel {
 
 ReadQueue::ReadQueue(std::shared_ptr<GlContext> context)
     : context_(std::move(context)),
-      small_(*context_, workers_, false),
-      large_(*context_, workers_, true) {
-  link_->pump = [this](const ReadJob* awaited) {
+      small_(*context_, threads_, false),
+      large_(*context_, threads_, true) {
+  shared_->poll_readbacks = [this](const ReadJob* awaited) {
     if (!context_->handle().is_current()) return false;
     attempt(
         [&] { awaited != nullptr ? collect(awaited) : poll(); });  // A failure reaches the jobs.
@@ -17,28 +17,28 @@ ReadQueue::ReadQueue(std::shared_ptr<GlContext> context)
 }
 
 ReadQueue::~ReadQueue() {
-  const std::lock_guard lock(link_->gl_mutex);
-  link_->pump = nullptr;
+  const std::lock_guard lock(shared_->gl_mutex);
+  shared_->poll_readbacks = nullptr;
   if (readbacks() > 0 && !attempt([&] { drain(); })) abandon();
 }
 
-std::unique_lock<std::mutex> ReadQueue::enter() {
-  std::unique_lock lock(link_->gl_mutex);
+std::unique_lock<std::mutex> ReadQueue::lock_gl() {
+  std::unique_lock lock(shared_->gl_mutex);
   if (context_->handle().is_current()) {
-    link_->gl_thread = std::this_thread::get_id();
-    if (!link_->context) link_->context = CurrentContext();
+    shared_->gl_thread = std::this_thread::get_id();
+    if (!shared_->context) shared_->context = CurrentContext();
   }
   return lock;
 }
 
 template <class Work>
-void ReadQueue::move_rings(Work&& work) {
-  health_.value();
+void ReadQueue::with_gl_failure_check(Work&& work) {
+  gl_status_.value();
   try {
     work();
   } catch (const Failure& failure) {
     if (failure.code() == ErrorCode::gl) {
-      health_ = Error{failure.code(), failure.what()};
+      gl_status_ = Error{failure.code(), failure.what()};
       abandon();
     }
     throw;
@@ -46,7 +46,7 @@ void ReadQueue::move_rings(Work&& work) {
 }
 
 void ReadQueue::collect(const ReadJob* awaited) {
-  move_rings([&] {
+  with_gl_failure_check([&] {
     context_->require_current();
     StateGuard guard(*context_);
     small_.ring().collect(guard);
@@ -62,14 +62,14 @@ void ReadQueue::poll() {
   if (!small_.ring().can_poll() || !large_.ring().can_poll() || !context_->seems_current()) {
     return collect();
   }
-  move_rings([&] {
+  with_gl_failure_check([&] {
     small_.ring().poll();
     large_.ring().poll();
   });
 }
 
 void ReadQueue::drain() {
-  move_rings([&] {
+  with_gl_failure_check([&] {
     context_->require_current();
     StateGuard guard(*context_);
     small_.ring().drain(guard);
@@ -87,23 +87,23 @@ std::size_t ReadQueue::readbacks() {
          large_.ring().lent();
 }
 
-void ReadQueue::submit(const Fetch& fetch, const std::shared_ptr<ReadJob>& job) {
-  check_size({fetch.source.width, fetch.source.height}, "the source");
-  const auto lock = enter();
+void ReadQueue::submit(const ReadbackSpec& spec, const std::shared_ptr<ReadJob>& job) {
+  check_size({spec.source.width, spec.source.height}, "the source");
+  const auto lock = lock_gl();
   collect();
   if (readbacks() >= Reader::max_readbacks) {
     fail(ErrorCode::wrong_state, "{} readbacks are in flight; wait for one, or call finish",
          Reader::max_readbacks);
   }
-  const std::int64_t pixels = std::int64_t{fetch.part.size.width} * fetch.part.size.height;
-  constexpr int most_small_pixels = 128 * 128;
-  ReadLane& lane = pixels > most_small_pixels ? large_ : small_;
-  job->weight = link_->backlog.add(pixels * bytes_per_pixel(fetch.format));
+  const std::int64_t pixels = std::int64_t{spec.part.size.width} * spec.part.size.height;
+  constexpr int max_small_pixels = 128 * 128;
+  JobRing& job_ring = pixels > max_small_pixels ? large_ : small_;
+  job->reserved_bytes = shared_->budget.reserve(pixels * bytes_per_pixel(spec.format));
   try {
     StateGuard guard(*context_);
-    lane.assign(fetcher_.submit(guard, lane.ring(), fetch), job);
+    job_ring.assign(submitter_.submit(guard, job_ring.ring(), spec), job);
   } catch (...) {
-    link_->backlog.remove(job->weight, [] {});
+    shared_->budget.release(job->reserved_bytes, [] {});
     // After a reset in mid-call, GL answers as if the source were bad.
     context_->require_current();
     throw;
@@ -114,22 +114,22 @@ void ReadQueue::submit(const Fetch& fetch, const std::shared_ptr<ReadJob>& job) 
 
 void ReadQueue::next_frame() {
   ++frame_;
-  const auto lock = enter();
+  const auto lock = lock_gl();
   if (readbacks() > 0 || !context_->handle().is_current()) poll();
-  health_.value();
+  gl_status_.value();
 }
 
-void ReadQueue::make_room(std::int64_t bytes) {
-  const auto lock = enter();
+void ReadQueue::wait_for_capacity(std::int64_t bytes) {
+  const auto lock = lock_gl();
   drain();
-  link_->backlog.wait_for_room(bytes);
+  shared_->budget.wait_until_fits(bytes);
 }
 
 Status ReadQueue::finish() {
-  const auto lock = enter();
+  const auto lock = lock_gl();
   drain();
-  link_->backlog.wait_for_room(Reader::max_bytes_in_flight);
-  return link_->backlog.take_lost_file();
+  shared_->budget.wait_until_fits(Reader::max_bytes_in_flight);
+  return shared_->budget.take_file_error();
 }
 
 }  // namespace reel

@@ -14,83 +14,84 @@ class ReadQueue : public ForkGuard {
   /// Finishes every request, or fails those that need a context which is not current.
   ~ReadQueue();
 
-  /// Starts a readback. `take` gets the raw pixels, and `finish` what `take` returns.
+  /// Starts a readback. `read_pixels` gets the raw pixels, and `finish` what `read_pixels` returns.
   /// Throws if the source is bad or a limit is reached.
-  template <class Take, class Finish>
-  auto request(const Fetch& fetch, Take take, Finish finish, JobNeeds needs) {
-    auto job = make_job(std::move(take), std::move(finish), needs);
-    submit(fetch, job);
+  template <class ReadPixels, class Finish>
+  auto request(const ReadbackSpec& spec, ReadPixels read_pixels, Finish finish,
+               JobOptions options) {
+    auto job = make_job(std::move(read_pixels), std::move(finish), options);
+    submit(spec, job);
     return handle_of(job);
   }
 
-  /// The same, where `take` gives the result.
-  template <class Take>
-  auto request(const Fetch& fetch, Take take) {
-    return request(fetch, std::move(take), [](auto result) { return result; }, {});
+  /// The same, where `read_pixels` gives the result.
+  template <class ReadPixels>
+  auto request(const ReadbackSpec& spec, ReadPixels read_pixels) {
+    return request(spec, std::move(read_pixels), [](auto result) { return result; }, {});
   }
 
   /// Gives an encoder thread work on `bytes` of pixels that are in memory already.
   template <class Work>
-  auto run(std::int64_t bytes, Work work, JobNeeds needs) {
+  auto run(std::int64_t bytes, Work work, JobOptions options) {
     auto job = make_job([](const RawPixels&) { return true; },
-                        [work = std::move(work)](bool) { return work(); }, needs);
+                        [work = std::move(work)](bool) { return work(); }, options);
     job->needs_gl = false;
-    job->weight = link_->backlog.add(bytes);
-    workers_.complete(job);
+    job->reserved_bytes = shared_->budget.reserve(bytes);
+    threads_.complete(job);
     return handle_of(job);
   }
 
   /// A result that needs no readback.
   template <class T>
-  Pending<T> answer(T result) {
+  Pending<T> ready_result(T result) {
     auto promise = std::allocate_shared<Promise<T>>(PoolAllocator<char>(pool_));
     promise->keep(std::move(result));
     return Pending<T>(promise);
   }
 
   /// Logs the refusal of a screenshot to a file, and keeps it for `finish`.
-  void note_lost_file(const Error& error) { link_->backlog.note_lost_file(error); }
+  void record_file_error(const Error& error) { shared_->budget.record_file_error(error); }
 
   void next_frame();
   std::uint64_t frame() const { return frame_; }
 
-  /// Waits until no readback is in flight, and a request of `bytes` would find room.
-  void make_room(std::int64_t bytes);
+  /// Waits until no readback is in flight, and a request of `bytes` would fit the budget.
+  void wait_for_capacity(std::int64_t bytes);
 
   /// Waits for every request.
   Status finish();
 
  private:
-  template <class Take, class Finish>
-  auto make_job(Take take, Finish finish, JobNeeds needs) {
-    return std::allocate_shared<TypedReadJob<Take, Finish>>(
-        PoolAllocator<char>(pool_), link_, needs, std::move(take), std::move(finish));
+  template <class ReadPixels, class Finish>
+  auto make_job(ReadPixels read_pixels, Finish finish, JobOptions options) {
+    return std::allocate_shared<TypedReadJob<ReadPixels, Finish>>(
+        PoolAllocator<char>(pool_), shared_, options, std::move(read_pixels), std::move(finish));
   }
   template <class Job>
   static auto handle_of(const std::shared_ptr<Job>& job) {
     return Pending<typename Job::Value>(job);
   }
 
-  std::unique_lock<std::mutex> enter();
+  std::unique_lock<std::mutex> lock_gl();
   template <class Work>
-  void move_rings(Work&& work);
+  void with_gl_failure_check(Work&& work);
   void collect(const ReadJob* awaited = nullptr);
   void poll();
   void drain();
   void abandon();
-  void submit(const Fetch& fetch, const std::shared_ptr<ReadJob>& job);
+  void submit(const ReadbackSpec& spec, const std::shared_ptr<ReadJob>& job);
   std::size_t readbacks();
 
   std::shared_ptr<GlContext> context_;
-  std::shared_ptr<ReadLink> link_ = std::make_shared<ReadLink>();
+  std::shared_ptr<SharedReaderState> shared_ = std::make_shared<SharedReaderState>();
   std::shared_ptr<BlockPool> pool_ = std::make_shared<BlockPool>();
   std::uint64_t frame_ = 0;
-  Status health_;  // A failed fence or a lost context ends the reader's use of GL.
-  Fetcher fetcher_;
-  ReadWorkers workers_;
+  Status gl_status_;  // A failed fence or a lost context ends the reader's use of GL.
+  ReadbackSubmitter submitter_;
+  ReaderThreads threads_;
   // Two, so that a pick neither waits behind a screenshot's buffer nor takes it for four bytes.
-  ReadLane small_;
-  ReadLane large_;
+  JobRing small_;
+  JobRing large_;
 };
 
 }  // namespace reel

@@ -24,35 +24,36 @@ const char* contents_of(const Surface& surface) {
 
 }  // namespace
 
-Fetcher::Submitted Fetcher::submit(StateGuard& guard, ReadbackRing& ring, const Fetch& fetch) {
-  Fetch framed = fetch;
+ReadbackSubmitter::Submitted ReadbackSubmitter::submit(StateGuard& guard, ReadbackRing& ring,
+                                                       const ReadbackSpec& spec) {
+  ReadbackSpec attached = spec;
   std::optional<TextureAttachment> attachment;
-  if (fetch.source.texture != 0) {
-    if (fetch.source.framebuffer != 0) refuse("the source names both a framebuffer and a texture");
-    const bool colour = fetch.format < DataFormat::depth;
+  if (spec.source.texture != 0) {
+    if (spec.source.framebuffer != 0) refuse("the source names both a framebuffer and a texture");
+    const bool colour = spec.format < DataFormat::depth;
     if (!colour && !depth_framebuffer_) depth_framebuffer_ = colourless_framebuffer(guard);
     GlObject& framebuffer = colour ? colour_framebuffer_ : depth_framebuffer_;
     const GLenum point =
-        fetch.format == DataFormat::stencil ? GL_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
-    attachment.emplace(guard, framebuffer, fetch.source.texture,
+        spec.format == DataFormat::stencil ? GL_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+    attachment.emplace(guard, framebuffer, spec.source.texture,
                        colour ? GL_COLOR_ATTACHMENT0 : point);
-    framed.source.framebuffer = framebuffer.name();
+    attached.source.framebuffer = framebuffer.name();
   }
 
   auto [surface, format, type, layout] =
-      fetch.format <= DataFormat::rgba32f   ? prepare_colour(guard, framed)
-      : fetch.format < DataFormat::depth    ? prepare_integers(guard, framed)
-      : fetch.format == DataFormat::stencil ? prepare_stencil(guard, framed)
-                                            : prepare_depth(guard, framed);
+      spec.format <= DataFormat::rgba32f   ? prepare_colour(guard, attached)
+      : spec.format < DataFormat::depth    ? prepare_integers(guard, attached)
+      : spec.format == DataFormat::stencil ? prepare_stencil(guard, attached)
+                                           : prepare_depth(guard, attached);
   layout.size = surface.size;
-  layout.rows = fetch.source.rows;
+  layout.rows = spec.source.rows;
   guard.prepare_to_read_exactly();
   const Readback readback{surface.x, surface.y, surface.size, format, type, layout.pixel_bytes()};
   return {ring.submit(guard, readback), layout};
 }
 
-Surface Fetcher::inspect(StateGuard& guard, const Fetch& fetch) {
-  const auto& [source, part, format, alpha] = fetch;
+Surface ReadbackSubmitter::inspect(StateGuard& guard, const ReadbackSpec& spec) {
+  const auto& [source, part, format, alpha] = spec;
   const GLenum buffer = format == DataFormat::stencil ? GL_STENCIL : GL_DEPTH;
   Surface surface = format < DataFormat::depth ? inspect_colour(guard, source)
                                                : inspect_depth_stencil(guard, source, buffer);
@@ -65,17 +66,18 @@ Surface Fetcher::inspect(StateGuard& guard, const Fetch& fetch) {
   return surface;
 }
 
-// Each buffer is read in its own type, the only one that ES allows, and a worker converts it.
-Fetcher::Prepared Fetcher::prepare_colour(StateGuard& guard, const Fetch& fetch) {
-  Surface surface = inspect(guard, fetch);
+// Each buffer is read in its own type, the only one that ES allows, and the CPU converts it.
+ReadbackSubmitter::Prepared ReadbackSubmitter::prepare_colour(StateGuard& guard,
+                                                              const ReadbackSpec& spec) {
+  Surface surface = inspect(guard, spec);
   if (surface.is_integer() || surface.component_type == GL_SIGNED_NORMALIZED) {
     refuse("the source holds {}, not colours", contents_of(surface));
   }
-  const bool linear = fetch.source.linear && !surface.is_srgb();
+  const bool linear = spec.source.linear && !surface.is_srgb();
   // A blit would put the curve on the product of colour and alpha.
   const bool shown =
-      fetch.format == DataFormat::rgb8 ||
-      (fetch.format == DataFormat::rgba8 && (!linear || fetch.alpha != AlphaMode::premultiplied));
+      spec.format == DataFormat::rgb8 ||
+      (spec.format == DataFormat::rgba8 && (!linear || spec.alpha != AlphaMode::premultiplied));
   surface = shown ? screen_.as_shown(guard, surface, linear) : screen_.resolved(guard, surface);
   surface.bind_for_reading(guard);
 
@@ -100,9 +102,10 @@ Fetcher::Prepared Fetcher::prepare_colour(StateGuard& guard, const Fetch& fetch)
           {.bgr = bgra, .linear = linear && !shown}};
 }
 
-Fetcher::Prepared Fetcher::prepare_integers(StateGuard& guard, const Fetch& fetch) {
-  Surface surface = inspect(guard, fetch);
-  const bool is_signed = fetch.format >= DataFormat::r32i;
+ReadbackSubmitter::Prepared ReadbackSubmitter::prepare_integers(StateGuard& guard,
+                                                                const ReadbackSpec& spec) {
+  Surface surface = inspect(guard, spec);
+  const bool is_signed = spec.format >= DataFormat::r32i;
   const GLenum type = is_signed ? GL_INT : GL_UNSIGNED_INT;
   if (surface.component_type != type) {
     refuse("the source holds {}, not {} integers", contents_of(surface),
@@ -110,15 +113,16 @@ Fetcher::Prepared Fetcher::prepare_integers(StateGuard& guard, const Fetch& fetc
   }
   if (surface.multisampled) surface = integers_.copy(guard, surface, GL_COLOR_BUFFER_BIT);
   surface.bind_for_reading(guard);
-  const bool one = channel_count(fetch.format) == 1 && !guard.context().features().es;
+  const bool one = channel_count(spec.format) == 1 && !guard.context().features().es;
   return {surface,
           one ? GLenum{GL_RED_INTEGER} : GL_RGBA_INTEGER,
           type,
           {.sample = RawSample::integer32, .channels = one ? 1 : 4}};
 }
 
-Fetcher::Prepared Fetcher::prepare_depth(StateGuard& guard, const Fetch& fetch) {
-  Surface surface = inspect(guard, fetch);
+ReadbackSubmitter::Prepared ReadbackSubmitter::prepare_depth(StateGuard& guard,
+                                                             const ReadbackSpec& spec) {
+  Surface surface = inspect(guard, spec);
   const RawLayout layout{.sample = RawSample::f32, .channels = 1};
   const bool es = guard.context().features().es;
   if (es && !may_run_shader(guard, false)) {
@@ -143,8 +147,9 @@ Fetcher::Prepared Fetcher::prepare_depth(StateGuard& guard, const Fetch& fetch) 
   return {packed_depth_.surface(), GL_RGBA, GL_UNSIGNED_BYTE, layout};
 }
 
-Fetcher::Prepared Fetcher::prepare_stencil(StateGuard& guard, const Fetch& fetch) {
-  Surface surface = inspect(guard, fetch);
+ReadbackSubmitter::Prepared ReadbackSubmitter::prepare_stencil(StateGuard& guard,
+                                                               const ReadbackSpec& spec) {
+  Surface surface = inspect(guard, spec);
   if (guard.context().features().es) {
     fail(ErrorCode::unsupported, "OpenGL ES cannot read stencil values back");
   }

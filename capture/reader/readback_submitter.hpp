@@ -16,15 +16,15 @@ struct PixelBox {
 };
 
 /// What one request needs from GL.
-struct Fetch {
+struct ReadbackSpec {
   Source source;
   PixelBox part;
   DataFormat format;
   AlphaMode alpha = AlphaMode::straight;
 };
 
-/// Takes a source through the passes that a format needs, up to a readback that GL will accept.
-class Fetcher {
+/// Runs the resolve, copy or shader pass that a format needs, and then submits the readback.
+class ReadbackSubmitter {
  public:
   struct Submitted {
     int slot;
@@ -32,7 +32,7 @@ class Fetcher {
   };
 
   /// Throws, before it submits anything, on all that would be a GL error.
-  Submitted submit(StateGuard& guard, ReadbackRing& ring, const Fetch& fetch);
+  Submitted submit(StateGuard& guard, ReadbackRing& ring, const ReadbackSpec& spec);
 
  private:
   /// A readback of the bound framebuffer, and what it will give.
@@ -44,18 +44,18 @@ class Fetcher {
   };
 
   /// Checks the whole source, and gives the part that is wanted.
-  Surface inspect(StateGuard& guard, const Fetch& fetch);
-  Prepared prepare_colour(StateGuard& guard, const Fetch& fetch);
-  Prepared prepare_integers(StateGuard& guard, const Fetch& fetch);
-  Prepared prepare_depth(StateGuard& guard, const Fetch& fetch);
-  Prepared prepare_stencil(StateGuard& guard, const Fetch& fetch);
+  Surface inspect(StateGuard& guard, const ReadbackSpec& spec);
+  Prepared prepare_colour(StateGuard& guard, const ReadbackSpec& spec);
+  Prepared prepare_integers(StateGuard& guard, const ReadbackSpec& spec);
+  Prepared prepare_depth(StateGuard& guard, const ReadbackSpec& spec);
+  Prepared prepare_stencil(StateGuard& guard, const ReadbackSpec& spec);
 
   GlObject colour_framebuffer_;  // These two hold a source that is a texture.
   GlObject depth_framebuffer_;
   GlObject scratch_framebuffer_;
   ScreenView screen_;
-  ExactCopy integers_;
-  ExactCopy depth_;
+  BlitTexture integers_;
+  BlitTexture depth_;
   std::optional<ShaderProgram> depth_shader_;
   RenderTarget packed_depth_;
 };

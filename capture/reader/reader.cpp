@@ -5,7 +5,7 @@
 namespace reel {
 namespace {
 
-// Whoever names a file may well drop the handle, and would then never hear of a refusal.
+// A caller who names a file may drop the handle, and would then never see a refusal.
 template <class Request>
 Pending<Screenshot> screenshot_or_refusal(ReadQueue* queue, const ImageDestination& destination,
                                           Request&& request) {
@@ -14,7 +14,7 @@ Pending<Screenshot> screenshot_or_refusal(ReadQueue* queue, const ImageDestinati
       return request();
     } catch (...) {
       const bool to_file = std::holds_alternative<std::string>(destination);
-      if (queue != nullptr && to_file) queue->note_lost_file(current_error());
+      if (queue != nullptr && to_file) queue->record_file_error(current_error());
       throw;
     }
   });

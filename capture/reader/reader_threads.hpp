@@ -17,35 +17,36 @@ struct MappedJob {
   bool provisional = false;  // `complete` has to wait for the unmap.
 };
 
-/// A reader's threads. One empties GL buffers, so that these never wait for the encoders.
-/// The reader's limits keep the queues from filling, so only the destructor waits: for all work.
-class ReadWorkers {
+/// A reader's threads: one copies pixels out of GL buffers, so that no buffer waits for an encode,
+/// and the others encode images. The reader's limits keep the queues from filling, so only the
+/// destructor blocks. It finishes all queued work.
+class ReaderThreads {
  public:
-  ReadWorkers();
+  ReaderThreads();
 
-  void take_now(MappedJob mapped);
-  void take_later(MappedJob mapped) { copier_.queue.push(std::move(mapped)); }
+  void unpack_now(MappedJob mapped);
+  void unpack_later(MappedJob mapped) { copier_.queue.push(std::move(mapped)); }
   void complete(std::shared_ptr<ReadJob> job);
 
  private:
   template <class Item>
-  struct Station {
+  struct QueueThread {
     template <class Work>
-    Station(const char* name, int niceness, Work work)
-        : worker(name, niceness, [this, work] {
+    QueueThread(const char* name, int niceness, Work work)
+        : thread(name, niceness, [this, work] {
             while (std::optional<Item> item = queue.pop()) work(std::move(*item));
           }) {}
-    ~Station() { queue.close(); }
+    ~QueueThread() { queue.close(); }
 
-    BoundedQueue<Item> queue{Backlog::max_requests};
-    BackgroundThread worker;
+    BoundedQueue<Item> queue{RequestBudget::max_requests};
+    BackgroundThread thread;
   };
 
-  void copy_and_take(MappedJob mapped);
+  void copy_and_unpack(MappedJob mapped);
 
   std::vector<std::uint8_t> copy_;
-  std::deque<Station<std::shared_ptr<ReadJob>>> encoders_;
-  Station<MappedJob> copier_;  // Stops first, since it feeds the encoders.
+  std::deque<QueueThread<std::shared_ptr<ReadJob>>> encoders_;
+  QueueThread<MappedJob> copier_;  // Stops first, since it feeds the encoders.
 };
 
 }  // namespace reel

@@ -7,32 +7,32 @@
 
 namespace reel {
 
-std::int64_t Backlog::add(std::int64_t bytes) {
-  const std::int64_t weight = std::max(bytes, least_weight);
+std::int64_t RequestBudget::reserve(std::int64_t bytes) {
+  const std::int64_t reserved_bytes = std::max(bytes, min_request_bytes);
   const std::lock_guard lock(mutex_);
-  if (!has_room(weight)) {
+  if (!fits(reserved_bytes)) {
     fail(ErrorCode::wrong_state,
          "the requests in flight would hold more than {} MiB; wait for one, or call finish",
          Reader::max_bytes_in_flight >> 20);
   }
-  weight_ += weight;
-  return weight;
+  reserved_bytes_ += reserved_bytes;
+  return reserved_bytes;
 }
 
-void Backlog::note_lost_file(const Error& error) noexcept {
+void RequestBudget::record_file_error(const Error& error) noexcept {
   log(LogLevel::error, "a screenshot is lost: {}", error.message);
   const std::lock_guard lock(mutex_);
-  if (lost_file_.ok()) attempt([&] { lost_file_ = error; });
+  if (file_error_.ok()) attempt([&] { file_error_ = error; });
 }
 
-Status Backlog::take_lost_file() {
+Status RequestBudget::take_file_error() {
   const std::lock_guard lock(mutex_);
-  return std::exchange(lost_file_, {});
+  return std::exchange(file_error_, {});
 }
 
-void Backlog::wait_for_room(std::int64_t bytes) {
+void RequestBudget::wait_until_fits(std::int64_t bytes) {
   std::unique_lock lock(mutex_);
-  shrunk_.wait(lock, [&] { return has_room(bytes); });
+  released_.wait(lock, [&] { return fits(bytes); });
 }
 
 }  // namespace reel

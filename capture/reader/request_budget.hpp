@@ -7,43 +7,43 @@
 
 namespace reel {
 
-/// Counts a reader's unfinished requests by the memory that they hold. Thread: any.
-class Backlog {
+/// Limits the memory that a reader's unfinished requests hold. Thread: any.
+class RequestBudget {
  public:
-  static constexpr std::int64_t least_weight = std::int64_t{1} << 20;
-  static constexpr std::size_t max_requests = Reader::max_bytes_in_flight / least_weight;
+  static constexpr std::int64_t min_request_bytes = std::int64_t{1} << 20;
+  static constexpr std::size_t max_requests = Reader::max_bytes_in_flight / min_request_bytes;
 
-  /// Returns the weight to give back to `remove`. Throws if that would pass the limit.
-  std::int64_t add(std::int64_t bytes);
+  /// Returns the number of bytes to pass to `release`. Throws if that would pass the limit.
+  std::int64_t reserve(std::int64_t bytes);
 
-  /// Runs `announce` in the same step, so that who sees a result finds its room free, and who
-  /// finds the backlog empty sees every result.
-  template <class Announce>
-  void remove(std::int64_t weight, Announce&& announce) {
+  /// Runs `publish` in the same step, so that a caller who sees a result finds its memory released,
+  /// and one who finds the budget unused sees every result.
+  template <class Publish>
+  void release(std::int64_t reserved_bytes, Publish&& publish) {
     const std::lock_guard lock(mutex_);
-    announce();
-    weight_ -= weight;
-    shrunk_.notify_all();
+    publish();
+    reserved_bytes_ -= reserved_bytes;
+    released_.notify_all();
   }
 
-  /// For a failure that the host may have no handle to hear of.
-  void note_lost_file(const Error& error) noexcept;
+  /// Keeps the failure of a screenshot to a file, since the host may have dropped its handle.
+  void record_file_error(const Error& error) noexcept;
 
-  /// Gives, and forgets, the first of those.
-  Status take_lost_file();
+  /// Returns the first such failure, and clears it.
+  Status take_file_error();
 
   /// Waits until `bytes` more would fit, or no request is left.
-  void wait_for_room(std::int64_t bytes);
+  void wait_until_fits(std::int64_t bytes);
 
  private:
-  bool has_room(std::int64_t bytes) const {
-    return weight_ == 0 || weight_ + bytes <= Reader::max_bytes_in_flight;
+  bool fits(std::int64_t bytes) const {
+    return reserved_bytes_ == 0 || reserved_bytes_ + bytes <= Reader::max_bytes_in_flight;
   }
 
   std::mutex mutex_;
-  std::condition_variable shrunk_;
-  std::int64_t weight_ = 0;
-  Status lost_file_;
+  std::condition_variable released_;
+  std::int64_t reserved_bytes_ = 0;
+  Status file_error_;
 };
 
 }  // namespace reel

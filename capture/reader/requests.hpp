@@ -1,4 +1,4 @@
-// Each kind of request, as a readback and what is made of it. All throw on a refusal.
+// One function for each of Reader's requests. Each starts a readback, or throws on bad input.
 #pragma once
 
 #include "capture/reader/read_queue.hpp"

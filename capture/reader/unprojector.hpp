@@ -9,7 +9,7 @@
 
 namespace reel {
 
-/// From the depth buffer's values back to the camera's space and the world.
+/// Turns depth buffer values back into eye-space depth and world positions.
 class Unprojector {
  public:
   /// The source's rectangle is taken to be the viewport. Throws if a matrix has no inverse.

@@ -24,32 +24,32 @@ class AnimationEncoder final : public FrameEncoder {
   void drain(const PacketHandler& handle) override { flush(handle); }
 
  private:
-  using Task = std::packaged_task<Patch(Compressor&)>;
-  struct Begun {
+  using Task = std::packaged_task<CompressedFrame(Compressor&)>;
+  struct PendingFrame {
     std::int64_t start;  // In the format's units of delay.
-    std::future<Patch> patch;
+    std::future<CompressedFrame> compressed;
   };
 
   std::int64_t start_of(Tick tick) const;
   bool is_too_soon(Tick tick) const;
-  void begin(const AVFrame& frame, std::int64_t start, const PacketHandler& handle);
+  void start_compressing(const AVFrame& frame, std::int64_t start, const PacketHandler& handle);
   void emit(std::int64_t end, const PacketHandler& handle);
 
   const char* name_;
   std::unique_ptr<AnimationFormat> format_;
-  AnimationFormat::Rules rules_;
+  AnimationFormat::Limits limits_;
   FrameRate rate_;
   StreamInfo stream_;
-  std::size_t threads_;
+  std::size_t max_threads_;
   std::optional<FrameAdapter> adapter_;
   std::shared_ptr<const AVFrame> previous_;
-  Av<AVFrame> too_soon_;  // The last frame, if the format's highest rate had no place for it.
+  Av<AVFrame> deferred_frame_;  // The last frame, if it came too soon for the format.
   Tick last_tick_ = 0;
   std::int64_t emitted_ = 0;
   std::int64_t emitted_until_ = 0;
-  std::deque<Begun> begun_;
+  std::deque<PendingFrame> pending_;
   BoundedQueue<Task> tasks_;
-  std::vector<BackgroundThread> workers_;
+  std::vector<BackgroundThread> threads_;
 };
 
 }  // namespace reel

@@ -37,14 +37,14 @@ class Apng final : public AnimationFormat {
   explicit Apng(VideoSpec spec) : spec_(std::move(spec)) {}
 
   // A delay is a fraction of two 16-bit numbers, so most rates are exact.
-  Rules rules() const override {
+  Limits limits() const override {
     const bool fits = spec_.rate.frames <= UINT16_MAX && spec_.rate.seconds <= UINT16_MAX;
     return {fits ? spec_.rate.frames : 1000, 1000, true};
   }
 
   Compressor compressor() const override {
-    return [alpha = spec_.format.layout.alpha](const Change& change) {
-      return image_data(encode_png(still_of(change.now, alpha)));
+    return [alpha = spec_.format.layout.alpha](const ChangedRegion& region) {
+      return image_data(encode_png(still_image_of(region.now, alpha)));
     };
   }
 
@@ -61,15 +61,15 @@ class Apng final : public AnimationFormat {
   }
 
   // Each chunk of a frame is numbered, but for the first frame's data, which is the still image.
-  Bytes frame(const Patch& patch, std::int64_t index, int delay) const override {
+  Bytes frame(const CompressedFrame& compressed, std::int64_t index, int delay) const override {
     constexpr int keep_and_replace = 0;
-    const auto& [x, y, size] = patch.place;
+    const auto& [x, y, size] = compressed.area;
     ByteWriter control;
     control.text("fcTL").big(index == 0 ? 0 : 2 * index - 1, 4);
     control.big(size.width, 4).big(size.height, 4).big(x, 4).big(y, 4);
-    control.big(delay, 2).big(rules().delay_units, 2).big(keep_and_replace, 2);
+    control.big(delay, 2).big(limits().delay_units, 2).big(keep_and_replace, 2);
     ByteWriter data;
-    (index == 0 ? data.text("IDAT") : data.text("fdAT").big(2 * index, 4)).append(patch.data);
+    (index == 0 ? data.text("IDAT") : data.text("fdAT").big(2 * index, 4)).append(compressed.data);
     ByteWriter out;
     add_chunk(out, control);
     add_chunk(out, data);

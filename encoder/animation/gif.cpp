@@ -9,13 +9,13 @@ namespace reel {
 namespace {
 
 /// The flags that end an image descriptor, the colour table and the image data. Before them are two
-/// bytes for the frame's control block: whether there is a clear index, and which.
-Bytes compress_indexed(const Indexed& image) {
-  const std::size_t entries = image.palette.size() + (image.clear_index ? 1 : 0);
+/// bytes for the frame's control block: whether there is a transparent index, and which.
+Bytes compress_indexed(const IndexedImage& image) {
+  const std::size_t entries = image.palette.size() + (image.transparent_index ? 1 : 0);
   const int bits = std::max(2, static_cast<int>(std::bit_width(entries - 1)));
   constexpr int has_own_table = 0x80;
   ByteWriter out;
-  out.byte(image.clear_index.has_value()).byte(image.clear_index.value_or(0));
+  out.byte(image.transparent_index.has_value()).byte(image.transparent_index.value_or(0));
   out.byte(has_own_table | (bits - 1));
   for (std::size_t i = 0; i < std::size_t{1} << bits; ++i) {
     out.little(i < image.palette.size() ? image.palette[i] : 0, 3);
@@ -35,12 +35,14 @@ class Gif final : public AnimationFormat {
   explicit Gif(const VideoSpec& spec)
       : options_(*spec.animation), alpha_(spec.format.layout.alpha) {}
 
-  // A pixel can become clear again only if the whole frame is wiped.
-  Rules rules() const override { return {100, 50, !alpha_}; }
+  // A pixel can become transparent again only if the whole frame is wiped.
+  Limits limits() const override { return {100, 50, !alpha_}; }
 
   Compressor compressor() const override {
     return [quantiser = Quantiser(options_.colours, options_.dither, alpha_)](
-               const Change& change) mutable { return compress_indexed(quantiser.index(change)); };
+               const ChangedRegion& region) mutable {
+      return compress_indexed(quantiser.index(region));
+    };
   }
 
   Bytes header(Size size, std::int64_t /*frames*/, std::int64_t /*bytes*/) const override {
@@ -53,14 +55,14 @@ class Gif final : public AnimationFormat {
     return out.text("\x21\xff\x0bNETSCAPE2.0\x03\x01").little(repeats, 2).byte(0).take();
   }
 
-  Bytes frame(const Patch& patch, std::int64_t /*index*/, int delay) const override {
+  Bytes frame(const CompressedFrame& compressed, std::int64_t /*index*/, int delay) const override {
     constexpr int keep = 1 << 2, wipe = 2 << 2;
-    const auto& [x, y, size] = patch.place;
+    const auto& [x, y, size] = compressed.area;
     ByteWriter out;
-    out.text("\x21\xf9\x04").byte((alpha_ ? wipe : keep) | patch.data[0]);
-    out.little(delay, 2).byte(patch.data[1]).byte(0);
+    out.text("\x21\xf9\x04").byte((alpha_ ? wipe : keep) | compressed.data[0]);
+    out.little(delay, 2).byte(compressed.data[1]).byte(0);
     out.text(",").little(x, 2).little(y, 2).little(size.width, 2).little(size.height, 2);
-    return out.append(std::span(patch.data).subspan(2)).take();
+    return out.append(std::span(compressed.data).subspan(2)).take();
   }
 
   Bytes trailer() const override { return {';'}; }

@@ -5,24 +5,24 @@
 namespace reel {
 namespace {
 
-using Cluster = PaletteMaker::Cluster;
+using Cluster = PaletteBuilder::Cluster;
 
-struct Shade {
+struct WeightedColour {
   Rgb colour;
   Cluster cluster;
 };
 
-/// Shades that share one entry of the palette.
+/// Colours that share one entry of the palette.
 struct Box {
-  explicit Box(std::span<Shade> members) : shades(members) {
+  explicit Box(std::span<WeightedColour> members) : entries(members) {
     std::array<std::int64_t, 3> sums{};
     std::array<std::int64_t, 3> squares{};
-    for (const Shade& shade : shades) {
-      whole.add(shade.cluster);
+    for (const WeightedColour& entry : entries) {
+      whole.add(entry.cluster);
       for (int i = 0; i < 3; ++i) {
-        const std::int64_t value = channel_of(shade.colour, i);
-        sums[i] += value * shade.cluster.pixels;
-        squares[i] += value * value * shade.cluster.pixels;
+        const std::int64_t value = channel_of(entry.colour, i);
+        sums[i] += value * entry.cluster.pixels;
+        squares[i] += value * value * entry.cluster.pixels;
       }
     }
     for (int i = 0; i < 3; ++i) {
@@ -34,7 +34,7 @@ struct Box {
     }
   }
 
-  std::span<Shade> shades;
+  std::span<WeightedColour> entries;
   Cluster whole;
   std::int64_t error = 0;  // Squared, along the axis on which it is greatest.
   int axis = 0;
@@ -42,15 +42,15 @@ struct Box {
 };
 
 /// Cuts the worst box in two at its mean, again and again.
-std::vector<Rgb> cut(std::span<Shade> shades, std::size_t most) {
-  std::vector<Box> boxes{Box(shades)};
+std::vector<Rgb> split_into_boxes(std::span<WeightedColour> entries, std::size_t most) {
+  std::vector<Box> boxes{Box(entries)};
   while (boxes.size() < most) {
     Box& worst = *std::ranges::max_element(boxes, {}, &Box::error);
     if (worst.error == 0) break;
-    const auto upper = std::ranges::partition(worst.shades, [&](const Shade& shade) {
-      return channel_of(shade.colour, worst.axis) <= worst.middle;
+    const auto upper = std::ranges::partition(worst.entries, [&](const WeightedColour& entry) {
+      return channel_of(entry.colour, worst.axis) <= worst.middle;
     });
-    worst = Box({worst.shades.begin(), upper.begin()});
+    worst = Box({worst.entries.begin(), upper.begin()});
     boxes.emplace_back(upper);
   }
   std::vector<Rgb> palette(std::max<std::size_t>(2, boxes.size()), boxes[0].whole.mean());
@@ -59,14 +59,14 @@ std::vector<Rgb> cut(std::span<Shade> shades, std::size_t most) {
 }
 
 /// One round of k-means.
-void refine(std::span<const Shade> shades, std::vector<Rgb>& palette) {
+void refine(std::span<const WeightedColour> entries, std::vector<Rgb>& palette) {
   const SearchablePalette searchable(palette);
-  std::array<Cluster, 256> served{};
-  for (const Shade& shade : shades) {
-    served[two_nearest(searchable, shade.colour) & 255].add(shade.cluster);
+  std::array<Cluster, 256> assigned{};
+  for (const WeightedColour& entry : entries) {
+    assigned[two_nearest(searchable, entry.colour) & 255].add(entry.cluster);
   }
   for (std::size_t i = 0; i < palette.size(); ++i) {
-    if (served[i].pixels > 0) palette[i] = served[i].mean();
+    if (assigned[i].pixels > 0) palette[i] = assigned[i].mean();
   }
 }
 
@@ -77,16 +77,17 @@ Rgb Cluster::mean() const {
   return rgb_of(of(0), of(1), of(2));
 }
 
-std::vector<Rgb> PaletteMaker::make(std::size_t most) {
-  std::vector<Shade> shades;
-  shades.reserve(clusters_.size());
+std::vector<Rgb> PaletteBuilder::make(std::size_t most) {
+  std::vector<WeightedColour> entries;
+  entries.reserve(clusters_.size());
   for (const Cluster& cluster : clusters_) {
-    // A mean lies in the cell of the colours that it is of.
-    places_[cell_of(shades.emplace_back(Shade{cluster.mean(), cluster}).colour)] = 0;
+    // A cluster's mean lies in the cluster's own cell.
+    cluster_of_cell_[cell_of(
+        entries.emplace_back(WeightedColour{cluster.mean(), cluster}).colour)] = 0;
   }
   clusters_.clear();
-  std::vector<Rgb> palette = cut(shades, most);
-  for (int round = 0; round < 2; ++round) refine(shades, palette);
+  std::vector<Rgb> palette = split_into_boxes(entries, most);
+  for (int round = 0; round < 2; ++round) refine(entries, palette);
   return palette;
 }
 

@@ -7,22 +7,22 @@
 namespace reel {
 
 /// Counts a picture's colours, and chooses the few that stand for them best.
-class PaletteMaker {
+class PaletteBuilder {
  public:
   void count(Rgb colour) {
-    std::uint32_t& place = places_[cell_of(colour)];
-    if (place == 0) {
+    std::uint32_t& number = cluster_of_cell_[cell_of(colour)];
+    if (number == 0) {
       clusters_.emplace_back();
-      place = clusters_.size();
+      number = clusters_.size();
     }
-    clusters_[place - 1].add(
+    clusters_[number - 1].add(
         {1, {channel_of(colour, 0), channel_of(colour, 1), channel_of(colour, 2)}});
   }
 
-  /// From two to `most` colours, for at least one that was counted. The count starts again.
+  /// Returns from two to `most` colours, and resets the counts. At least one must be counted.
   std::vector<Rgb> make(std::size_t most);
 
-  /// Some pixels, of which there are under 2^23.
+  /// The count and the channel sums of fewer than 2^23 pixels.
   struct Cluster {
     std::int32_t pixels = 0;
     std::array<std::int32_t, 3> sums{};
@@ -35,7 +35,8 @@ class PaletteMaker {
   };
 
  private:
-  std::vector<std::uint32_t> places_ = std::vector<std::uint32_t>(cell_count);  // Counted from 1.
+  std::vector<std::uint32_t> cluster_of_cell_ =
+      std::vector<std::uint32_t>(cell_count);  // Counted from 1.
   std::vector<Cluster> clusters_;
 };
 

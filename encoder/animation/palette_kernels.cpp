@@ -12,18 +12,13 @@ HWY_BEFORE_NAMESPACE();
 namespace reel::HWY_NAMESPACE {
 namespace {
 
-using D32 = hn::CappedTag<std::int32_t, 16>;
-using D16 = hn::Repartition<std::int16_t, D32>;
-using V32 = hn::Vec<D32>;
-using V16 = hn::Vec<D16>;
-
 HWY_INLINE V32 masked(V32 value, std::int32_t mask) { return hn::And(value, hn::Set(D32(), mask)); }
 HWY_INLINE V32 red_and_blue(V32 colours) { return masked(colours, 0xFF00FF); }
 HWY_INLINE V32 green(V32 colours) { return masked(hn::ShiftRight<8>(colours), 0xFF); }
 HWY_INLINE V16 minus(V32 a, V32 b) { return hn::Sub(hn::BitCast(D16(), a), hn::BitCast(D16(), b)); }
 HWY_INLINE V32 dot(V16 a_red_and_blue, V16 a_green, V16 b_red_and_blue, V16 b_green) {
-  const V32 sum = add_pair_products(D32(), hn::Zero(D32()), a_red_and_blue, b_red_and_blue);
-  return add_pair_products(D32(), sum, a_green, b_green);
+  const V32 sum = add_pair_products(hn::Zero(D32()), a_red_and_blue, b_red_and_blue);
+  return add_pair_products(sum, a_green, b_green);
 }
 
 std::int32_t two_nearest_kernel(const SearchablePalette& palette, Rgb colour) {
@@ -33,9 +28,11 @@ std::int32_t two_nearest_kernel(const SearchablePalette& palette, Rgb colour) {
   V32 first = none;  // The squared distance, and then the index.
   V32 second = none;
   for (std::size_t i = 0; i < palette.size; i += hn::Lanes(d)) {
-    const V16 outer = minus(hn::LoadU(d, &palette.red_and_blue[i]), red_and_blue(wanted));
-    const V16 middle = minus(hn::LoadU(d, &palette.green[i]), green(wanted));
-    const V32 key = hn::Or(hn::ShiftLeft<8>(dot(outer, middle, outer, middle)),
+    const V16 red_blue_difference =
+        minus(hn::LoadU(d, &palette.red_and_blue[i]), red_and_blue(wanted));
+    const V16 green_difference = minus(hn::LoadU(d, &palette.green[i]), green(wanted));
+    const V32 key = hn::Or(hn::ShiftLeft<8>(dot(red_blue_difference, green_difference,
+                                                red_blue_difference, green_difference)),
                            hn::Iota(d, static_cast<std::int32_t>(i)));
     second = hn::Min(second, hn::Max(first, key));
     first = hn::Min(first, key);
@@ -68,13 +65,13 @@ void choose_kernel(const SearchablePalette& palette, std::int32_t* cells,
     const V32 second = hn::ShiftRight<8>(pair);
     const V32 near = hn::GatherIndex(d, palette.colours.data(), first);
     const V32 far = hn::GatherIndex(d, palette.colours.data(), second);
-    const V16 way_outer = minus(red_and_blue(far), red_and_blue(near));
-    const V16 way_middle = minus(green(far), green(near));
-    const V32 gone = dot(minus(red_and_blue(colours), red_and_blue(near)),
-                         minus(green(colours), green(near)), way_outer, way_middle);
-    const V32 limit =
-        hn::Mul(dot(way_outer, way_middle, way_outer, way_middle), hn::LoadU(d, &repeated[x % 8]));
-    const V32 chosen = hn::IfThenElse(hn::Gt(hn::ShiftLeft<7>(gone), limit), second, first);
+    const V16 step_red_blue = minus(red_and_blue(far), red_and_blue(near));
+    const V16 step_green = minus(green(far), green(near));
+    const V32 projection = dot(minus(red_and_blue(colours), red_and_blue(near)),
+                               minus(green(colours), green(near)), step_red_blue, step_green);
+    const V32 limit = hn::Mul(dot(step_red_blue, step_green, step_red_blue, step_green),
+                              hn::LoadU(d, &repeated[x % 8]));
+    const V32 chosen = hn::IfThenElse(hn::Gt(hn::ShiftLeft<7>(projection), limit), second, first);
     hn::StoreU(hn::DemoteTo(bytes, chosen), bytes, to);
   };
 

@@ -38,8 +38,8 @@ inline std::int32_t two_nearest(const SearchablePalette& palette, std::int32_t* 
   return known;
 }
 
-/// Gives each pixel the second of its two nearest colours if it lies more than its threshold, of
-/// 128, of the way there, and else the first. The thresholds repeat along the row.
+/// Gives each pixel its nearest colour, or its second nearest if it lies more than threshold/128 of
+/// the way from the first to the second. The thresholds repeat along the row.
 void choose_indices(const SearchablePalette& palette, std::int32_t* cells,
                     const std::array<std::int32_t, 8>& thresholds, std::span<const Rgb> pixels,
                     std::uint8_t* indices);

@@ -10,18 +10,19 @@ class PngSequence final : public AnimationFormat {
  public:
   explicit PngSequence(bool alpha) : alpha_(alpha) {}
 
-  Rules rules() const override { return {1000, 1000, false}; }
+  Limits limits() const override { return {1000, 1000, false}; }
   Compressor compressor() const override {
-    return
-        [alpha = alpha_](const Change& change) { return encode_png(still_of(change.now, alpha)); };
+    return [alpha = alpha_](const ChangedRegion& region) {
+      return encode_png(still_image_of(region.now, alpha));
+    };
   }
   Bytes header(Size /*size*/, std::int64_t /*frames*/, std::int64_t /*bytes*/) const override {
     return {};
   }
-  Bytes frame(const Patch& patch, std::int64_t /*index*/, int /*delay*/) const override {
-    return patch.data;
+  Bytes frame(const CompressedFrame& compressed, std::int64_t /*index*/,
+              int /*delay*/) const override {
+    return compressed.data;
   }
-  Bytes trailer() const override { return {}; }
 
  private:
   bool alpha_;

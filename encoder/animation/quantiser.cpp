@@ -34,89 +34,92 @@ std::uint32_t word_at(const std::uint8_t* row, std::size_t x) {
 
 }  // namespace
 
-const Indexed& Quantiser::index(const Change& change) {
-  const std::size_t shown = gather(change);
-  const bool has_clear = shown < pixels_.size() || alpha_;
-  const std::size_t most = colours_ - (has_clear ? 1 : 0);
+const IndexedImage& Quantiser::index(const ChangedRegion& region) {
+  const std::size_t shown = gather(region);
+  const bool has_transparent = shown < pixels_.size() || alpha_;
+  const std::size_t most = colours_ - (has_transparent ? 1 : 0);
   result_.indices.resize(pixels_.size());
   if (!index_exactly(most)) {
     make_palette(shown, most);
     const SearchablePalette palette(result_.palette);
     cells_.assign(cell_count, 0);
     if (dither_ == Dithering::diffusion) {
-      index_by_diffusion(palette, change.now.size.width);
+      index_by_diffusion(palette, region.now.size.width);
     } else {
-      index_in_pattern(palette, change);
+      index_with_ordered_dither(palette, region);
     }
   }
-  result_.clear_index.reset();
-  if (!has_clear) return result_;
+  result_.transparent_index.reset();
+  if (!has_transparent) return result_;
 
-  const std::uint8_t clear_index = result_.clear_index.emplace(result_.palette.size());
-  std::ranges::transform(
-      pixels_, result_.indices, result_.indices.begin(),
-      [=](Rgb colour, std::uint8_t index) { return colour == clear ? clear_index : index; });
+  const std::uint8_t transparent_index = result_.transparent_index.emplace(result_.palette.size());
+  std::ranges::transform(pixels_, result_.indices, result_.indices.begin(),
+                         [=](Rgb colour, std::uint8_t index) {
+                           return colour == transparent ? transparent_index : index;
+                         });
   return result_;
 }
 
-// Returns the number of pixels that are not clear.
-std::size_t Quantiser::gather(const Change& change) {
-  const std::size_t width = change.now.size.width;
-  pixels_.resize(width * change.now.size.height);
-  for (int y = 0; y < change.now.size.height; ++y) {
-    const std::uint8_t* now = change.now.planes[0].row(y);
-    const std::uint8_t* before = change.before ? change.before->planes[0].row(y) : now;
-    const std::uint32_t differs = change.before ? 0 : 1;
+// Returns the number of pixels that are not transparent.
+std::size_t Quantiser::gather(const ChangedRegion& region) {
+  const std::size_t width = region.now.size.width;
+  pixels_.resize(width * region.now.size.height);
+  for (int y = 0; y < region.now.size.height; ++y) {
+    const std::uint8_t* now = region.now.planes[0].row(y);
+    const std::uint8_t* before = region.before ? region.before->planes[0].row(y) : now;
+    const std::uint32_t differs = region.before ? 0 : 1;
     const std::uint32_t opaque = alpha_ ? 0 : 1;
     Rgb* to = &pixels_[y * width];
     for (std::size_t x = 0; x < width; ++x) {
       const std::uint32_t pixel = word_at(now, x);
       const bool shown =
           (((pixel ^ word_at(before, x)) | differs) != 0) & ((pixel >> 31 | opaque) != 0);
-      to[x] = shown ? static_cast<Rgb>(pixel & 0xFFFFFF) : clear;
+      to[x] = shown ? static_cast<Rgb>(pixel & 0xFFFFFF) : transparent;
     }
   }
-  return pixels_.size() - std::ranges::count(pixels_, clear);
+  return pixels_.size() - std::ranges::count(pixels_, transparent);
 }
 
 bool Quantiser::index_exactly(std::size_t most) {
   std::vector<Rgb>& palette = result_.palette;
   palette.clear();
-  std::array<std::uint16_t, 1024> places{};  // In the palette, counted from 1.
+  std::array<std::uint16_t, 1024> indices_plus_one{};  // In the palette, counted from 1.
   for (std::size_t i = 0; i < pixels_.size(); ++i) {
     const Rgb colour = pixels_[i];
-    if (colour == clear) continue;
+    if (colour == transparent) continue;
     std::size_t slot = static_cast<std::uint32_t>(colour) * 0x9E3779B1U >> 22;
-    while (places[slot] != 0 && palette[places[slot] - 1] != colour) slot = (slot + 1) % 1024;
-    if (places[slot] == 0) {
+    while (indices_plus_one[slot] != 0 && palette[indices_plus_one[slot] - 1] != colour)
+      slot = (slot + 1) % 1024;
+    if (indices_plus_one[slot] == 0) {
       if (palette.size() == most) return false;
       palette.push_back(colour);
-      places[slot] = palette.size();
+      indices_plus_one[slot] = palette.size();
     }
-    result_.indices[i] = places[slot] - 1;
+    result_.indices[i] = indices_plus_one[slot] - 1;
   }
   return true;
 }
 
 void Quantiser::make_palette(std::size_t shown, std::size_t most) {
-  constexpr std::size_t enough_samples = 1 << 16;
-  const std::size_t step = shown / enough_samples + 1;
-  maker_.count(*std::ranges::find_if(pixels_, [](Rgb colour) { return colour != clear; }));
-  // From anywhere in each step, so that no pattern in the picture can hide from the samples.
+  constexpr std::size_t max_samples = 1 << 16;
+  const std::size_t step = shown / max_samples + 1;
+  builder_.count(*std::ranges::find_if(pixels_, [](Rgb colour) { return colour != transparent; }));
+  // A random pixel from each step, so that the samples do not alias with a pattern in the picture.
   std::uint32_t random = 1;
   for (std::size_t start = 0; start + step <= pixels_.size(); start += step) {
     random = random * 1664525 + 1013904223;
     const Rgb colour = pixels_[start + ((random >> 16) * step >> 16)];
-    if (colour != clear) maker_.count(colour);
+    if (colour != transparent) builder_.count(colour);
   }
-  result_.palette = maker_.make(most);
+  result_.palette = builder_.make(most);
 }
 
-void Quantiser::index_in_pattern(const SearchablePalette& palette, const Change& change) {
-  const std::size_t width = change.now.size.width;
+void Quantiser::index_with_ordered_dither(const SearchablePalette& palette,
+                                          const ChangedRegion& region) {
+  const std::size_t width = region.now.size.width;
   std::array<std::int32_t, 8> halfway{};
   halfway.fill(64);
-  for (int y = 0; y < change.now.size.height; ++y) {
+  for (int y = 0; y < region.now.size.height; ++y) {
     choose_indices(palette, cells_.data(), dither_ == Dithering::ordered ? bayer_row(y) : halfway,
                    std::span(pixels_).subspan(y * width, width), &result_.indices[y * width]);
   }
@@ -129,7 +132,7 @@ void Quantiser::index_by_diffusion(const SearchablePalette& palette, std::size_t
     std::array<int, 3> error{};
     for (std::size_t x = 0; x < width; ++x) {
       const Rgb colour = pixels_[start + x];
-      if (colour == clear) {
+      if (colour == transparent) {
         below[x + 1] = error = {};
         continue;
       }

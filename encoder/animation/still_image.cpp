@@ -5,7 +5,7 @@
 
 namespace reel {
 
-Pixels still_of(const Picture& picture, bool alpha) {
+Pixels still_image_of(const Picture& picture, bool alpha) {
   Pixels still = allocated({.size = picture.size,
                             .format = alpha ? DataFormat::rgba8 : DataFormat::rgb8,
                             .colour_space = ColourSpace::srgb,

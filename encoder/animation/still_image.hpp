@@ -7,6 +7,6 @@
 namespace reel {
 
 /// An RGBA picture as the image libraries take it.
-Pixels still_of(const Picture& picture, bool alpha);
+Pixels still_image_of(const Picture& picture, bool alpha);
 
 }  // namespace reel

@@ -28,13 +28,13 @@ class Webp final : public AnimationFormat {
  public:
   explicit Webp(VideoSpec spec) : spec_(std::move(spec)) {}
 
-  Rules rules() const override { return {1000, 90, true}; }
+  Limits limits() const override { return {1000, 90, true}; }
 
   Compressor compressor() const override {
     const int quality =
         spec_.lossless ? 0 : std::max(1, static_cast<int>(spec_.quality.value_or(75)));
-    return [quality, alpha = spec_.format.layout.alpha](const Change& change) {
-      return picture_chunks(encode_webp(still_of(change.now, alpha), quality));
+    return [quality, alpha = spec_.format.layout.alpha](const ChangedRegion& region) {
+      return picture_chunks(encode_webp(still_image_of(region.now, alpha), quality));
     };
   }
 
@@ -50,16 +50,14 @@ class Webp final : public AnimationFormat {
     return out.text("ANIM").little(6, 4).little(0, 4).little(spec_.animation->plays, 2).take();
   }
 
-  Bytes frame(const Patch& patch, std::int64_t /*index*/, int delay) const override {
+  Bytes frame(const CompressedFrame& compressed, std::int64_t /*index*/, int delay) const override {
     constexpr int replace_and_keep = 0x02;
-    const auto& [x, y, size] = patch.place;
+    const auto& [x, y, size] = compressed.area;
     ByteWriter out;
-    out.text("ANMF").little(16 + std::ssize(patch.data), 4).little(x / 2, 3).little(y / 2, 3);
+    out.text("ANMF").little(16 + std::ssize(compressed.data), 4).little(x / 2, 3).little(y / 2, 3);
     out.little(size.width - 1, 3).little(size.height - 1, 3).little(delay, 3);
-    return out.byte(replace_and_keep).append(patch.data).take();
+    return out.byte(replace_and_keep).append(compressed.data).take();
   }
-
-  Bytes trailer() const override { return {}; }
 
  private:
   VideoSpec spec_;

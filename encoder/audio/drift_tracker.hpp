@@ -9,22 +9,22 @@ namespace reel {
 class DriftTracker {
  public:
   struct Correction {
-    double jump = 0;                  // Move the block later by this, leaving silence; or earlier.
-    std::optional<double> stretch{};  // From now on, lengthen the sound by this share.
+    double jump = 0;                       // Shifts the block. A positive value leaves silence.
+    std::optional<double> compensation{};  // Lengthens later audio by this fraction.
   };
 
-  /// A block of `length` came at `arrival`, and would be placed at `place` if it simply followed
-  /// on.
-  Correction observe(double arrival, double length, double place, bool follows_on);
+  /// A block of `length` came at `arrival`, and would start at `expected_start` if it directly
+  /// followed the last one.
+  Correction observe(double arrival, double length, double expected_start, bool is_contiguous);
 
  private:
   Correction restart(double arrival, double jump);
 
   double last_arrival_ = 0;
   double last_length_ = 0;
-  double drift_ = 0;  // The share by which the card has proved to be slow.
+  double drift_ = 0;  // The fraction by which the card's clock is slow.
   double window_start_ = 0;
-  std::optional<double> least_lateness_;
+  std::optional<double> min_lateness_;
 };
 
 }  // namespace reel

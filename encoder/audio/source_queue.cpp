@@ -19,35 +19,35 @@ SourceQueue::SourceQueue(PcmFormat format, bool planar, bool waits,
       blocks_(4096) {}
 
 void SourceQueue::push(const void* samples, std::size_t count) noexcept {
-  const std::optional<int> stretch = events_->timeline.stretch();
-  if (!stretch || samples == nullptr || closed_) return;
+  const std::optional<int> segment = events_->timeline.stretch();
+  if (!segment || samples == nullptr || closed_) return;
   const Time now = events_->timeline.now();
   const std::int64_t start = samples_offered_;
   samples_offered_ += static_cast<std::int64_t>(count);
-  const auto index_of = [&](std::int64_t place) -> std::size_t {
-    return std::clamp(place, start, samples_offered_) - start;
+  const auto index_of = [&](std::int64_t sample) -> std::size_t {
+    return std::clamp(sample, start, samples_offered_) - start;
   };
   const std::size_t end = index_of(end_of_kept_);
   for (std::size_t done = index_of(first_kept_); done < end;) {
     // A block never wraps around the ring's end.
     const std::size_t piece =
         std::min({end - done, capacity_ / 4, capacity_ - samples_written_ % capacity_});
-    if (!wait_for_room(piece)) {
+    if (!wait_for_space(piece)) {
       dropped_ += end - done;
-      last_stretch_.reset();
+      last_segment_.reset();
       return;
     }
     store(samples, done, piece);
     samples_written_ += piece;
     done += piece;
     blocks_[blocks_written_ % blocks_.size()] = {now, static_cast<int>(piece),
-                                                 last_stretch_ == stretch};
-    last_stretch_ = stretch;
+                                                 last_segment_ == segment};
+    last_segment_ = segment;
     ++blocks_written_;
   }
 }
 
-bool SourceQueue::wait_for_room(std::size_t count) const {
+bool SourceQueue::wait_for_space(std::size_t count) const {
   while (samples_written_ - samples_read_ + count > capacity_ ||
          blocks_written_ - blocks_read_ == blocks_.size()) {
     if (!waits_ || closed_) return false;

@@ -15,7 +15,7 @@ class SourceQueue {
   struct Block {
     Time pushed_at{};
     int count = 0;
-    bool follows_on = false;  // False after a pause or a loss.
+    bool is_contiguous = false;  // False after a pause or a loss.
   };
 
   /// With `waits`, a push into a full buffer waits; otherwise it is dropped.
@@ -43,7 +43,7 @@ class SourceQueue {
   std::atomic<float> gain = 1;
 
  private:
-  bool wait_for_room(std::size_t count) const;
+  bool wait_for_space(std::size_t count) const;
   void store(const void* samples, std::size_t first, std::size_t count);
 
   PcmFormat format_;
@@ -58,10 +58,10 @@ class SourceQueue {
   std::int64_t first_kept_ = 0;
   std::int64_t end_of_kept_ = INT64_MAX;
 
-  // These count up for ever. The pusher owns the first four.
+  // The counters never wrap. Only the pushing thread writes the first four members.
   std::int64_t samples_offered_ = 0;
   std::size_t samples_written_ = 0;
-  std::optional<int> last_stretch_;
+  std::optional<int> last_segment_;
   std::atomic<std::size_t> blocks_written_ = 0;
   std::atomic<std::size_t> blocks_read_ = 0;
   std::atomic<std::size_t> samples_read_ = 0;

@@ -34,15 +34,15 @@ bool ChangeDetector::is_same_as_last(const Picture& picture) {
   const bool same_shape =
       std::pair(std::exchange(layout_, picture.layout), std::exchange(size_, picture.size)) ==
       std::pair(picture.layout, picture.size);
-  if (!thorough_) {
+  if (!exact_) {
     const std::uint64_t some = hash_of(picture, sample_step);
-    if (std::exchange(of_some_rows_, some) != some) {
-      of_all_rows_.reset();
+    if (std::exchange(sampled_hash_, some) != some) {
+      full_hash_.reset();
       return false;
     }
   }
   const std::uint64_t all = hash_of(picture, 1);
-  return std::exchange(of_all_rows_, all) == all && same_shape;
+  return std::exchange(full_hash_, all) == all && same_shape;
 }
 
 }  // namespace reel

@@ -15,13 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace reel::HWY_NAMESPACE {
 namespace {
 
-// A pixel is a 32-bit lane. A block is two vectors of them, and gives one vector of 16-bit samples.
-using D32 = hn::CappedTag<std::int32_t, 16>;
-using D16 = hn::Repartition<std::int16_t, D32>;
-using DU16 = hn::Repartition<std::uint16_t, D32>;
-using D8 = hn::Repartition<std::uint8_t, D32>;
-using V32 = hn::Vec<D32>;
-using V16 = hn::Vec<D16>;
+// A block is two vectors of pixels, and gives one vector of 16-bit samples.
 constexpr std::size_t longest_block = 32;
 
 /// Weights stay within 16 bits at this scale: up to 1 for 8-bit samples, and 4.01 for 10-bit ones.
@@ -29,14 +23,14 @@ template <class Sample>
 constexpr int fraction_bits = sizeof(Sample) == 1 ? 14 : 12;
 
 /// One output channel in fixed point, for the source's byte order.
-struct Channel {
+struct FixedWeights {
   std::int32_t bytes_0_2;
   std::int32_t bytes_1_3;
   std::int32_t offset;  // With the half that makes the shift round.
 };
 
 template <class Sample>
-Channel to_fixed(ChannelWeights weights, double alpha_weight, const PixelLayout& source) {
+FixedWeights to_fixed(ChannelWeights weights, double alpha_weight, const PixelLayout& source) {
   constexpr double one = 1 << fraction_bits<Sample>;
   const auto fixed = [](double weight) { return std::lround(weight / 255 * one); };
   if (source.packing == Packing::bgra) std::swap(weights.red, weights.blue);
@@ -47,29 +41,21 @@ Channel to_fixed(ChannelWeights weights, double alpha_weight, const PixelLayout&
           static_cast<std::int32_t>(std::lround((weights.offset + 0.5) * one))};
 }
 
-HWY_INLINE V16 load_pixels(const std::uint8_t* at) {
-  return hn::BitCast(D16(), hn::LoadU(D8(), at));
-}
-HWY_INLINE V16 even_bytes(V16 pixels) { return hn::And(pixels, hn::Set(D16(), 0xFF)); }
-HWY_INLINE V16 odd_bytes(V16 pixels) {
-  return hn::BitCast(D16(), hn::ShiftRight<8>(hn::BitCast(DU16(), pixels)));
-}
-
 template <int shift>
 HWY_INLINE V32 weigh(V16 even, V16 odd, V32 even_weights, V32 odd_weights, V32 offset) {
-  const V32 sum = add_pair_products(D32(), offset, even, hn::BitCast(D16(), even_weights));
-  return hn::ShiftRight<shift>(add_pair_products(D32(), sum, odd, hn::BitCast(D16(), odd_weights)));
+  const V32 sum = add_pair_products(offset, even, hn::BitCast(D16(), even_weights));
+  return hn::ShiftRight<shift>(add_pair_products(sum, odd, hn::BitCast(D16(), odd_weights)));
 }
 
 template <int shift>
-HWY_INLINE V32 weigh(V16 pixels, const Channel& channel) {
+HWY_INLINE V32 weigh(V16 pixels, const FixedWeights& channel) {
   return weigh<shift>(even_bytes(pixels), odd_bytes(pixels), hn::Set(D32(), channel.bytes_0_2),
                       hn::Set(D32(), channel.bytes_1_3), hn::Set(D32(), channel.offset));
 }
 
 /// Gives U in the even lanes and V in the odd ones, from the four pixels that each pair covers.
 template <int shift>
-HWY_INLINE V32 weigh_chroma(V16 top, V16 bottom, const Channel& u, const Channel& v) {
+HWY_INLINE V32 weigh_chroma(V16 top, V16 bottom, const FixedWeights& u, const FixedWeights& v) {
   const auto sum_of_four = [](V16 above, V16 below) HWY_ATTR {
     const V16 column = hn::Add(above, below);
     return hn::Add(column, hn::BitCast(D16(), hn::Reverse2(D32(), hn::BitCast(D32(), column))));
@@ -100,7 +86,7 @@ HWY_INLINE void store(D d, hn::Vec<D> samples, std::uint8_t* to) {
 }
 
 /// One output row of a kernel, and the bytes that it gets for every two pixels.
-struct Output {
+struct OutputRow {
   std::uint8_t* row;
   std::size_t bytes_per_pair;
 };
@@ -109,8 +95,8 @@ struct Output {
 /// that nothing is touched past a row's end and the edge pixel is repeated.
 template <std::size_t input_count, std::size_t output_count, class Block>
 HWY_INLINE void for_each_block(const Picture& from, const std::array<int, input_count> rows,
-                               const std::array<Output, output_count> outputs, std::size_t wanted,
-                               const Block block) {
+                               const std::array<OutputRow, output_count> outputs,
+                               std::size_t wanted, const Block block) {
   const std::size_t step = hn::Lanes(D16());
   const std::size_t available = from.size.width;
   std::array<const std::uint8_t*, input_count> inputs{};
@@ -160,11 +146,11 @@ int nth_row(const Picture& from, int n, int first, int end) {
 /// One row of `count` planes that have a sample for every pixel, from `first_plane` on.
 template <class Sample, std::size_t count>
 void full_rows(const Picture& from, const Picture& to, std::size_t first_plane, int y,
-               const std::array<Channel, 4>& all_channels) {
+               const std::array<FixedWeights, 4>& all_channels) {
   constexpr int shift = fraction_bits<Sample>;
   const std::size_t half = hn::Lanes(D8());
-  std::array<Output, count> outputs{};
-  std::array<Channel, count> channels{};
+  std::array<OutputRow, count> outputs{};
+  std::array<FixedWeights, count> channels{};
   for (std::size_t i = 0; i < count; ++i) {
     outputs[i] = {to.planes[first_plane + i].row(y), 2 * sizeof(Sample)};
     channels[i] = all_channels[first_plane + i];
@@ -182,14 +168,14 @@ void full_rows(const Picture& from, const Picture& to, std::size_t first_plane, 
 /// Luma and chroma in one pass: of two rows for 4:2:0, and of one for 4:2:2.
 template <class Sample, bool interleaved, std::size_t rows>
 void subsampled_rows(const Picture& from, const Picture& to, int y,
-                     const std::array<Channel, 4> yuv) {
+                     const std::array<FixedWeights, 4> yuv) {
   constexpr int shift = fraction_bits<Sample>;
   constexpr std::size_t size = sizeof(Sample);
   const std::size_t half = hn::Lanes(D8());
   std::array<int, rows> ys{y};
   const int below = ys.back() = y + rows - 1;
   const int chroma_y = y >> to.layout.chroma_shift_y;
-  const std::array<Output, 4> outputs{
+  const std::array<OutputRow, 4> outputs{
       {{to.planes[0].row(y), 2 * size},
        {to.planes[0].row(below), rows == 2 ? 2 * size : 0},
        {to.planes[1].row(chroma_y), interleaved ? 2 * size : size},
@@ -226,7 +212,7 @@ void to_planes(const Picture& from, const Picture& to, Colour colour, int first_
   const double peak = (1 << layout.depth) - 1;
   const std::array<ChannelWeights, 3> gbr{{{0, peak, 0, 0}, {0, 0, peak, 0}, {peak, 0, 0, 0}}};
   const auto weights = layout.is_yuv() ? yuv_weights(colour, layout.depth) : gbr;
-  std::array<Channel, 4> channels{};
+  std::array<FixedWeights, 4> channels{};
   for (int i = 0; i < 3; ++i) channels[i] = to_fixed<Sample>(weights[i], 0, from.layout);
   channels[3] = to_fixed<Sample>({}, peak, from.layout);
 

@@ -23,48 +23,48 @@ using DI = hn::RebindToSigned<DF>;
 using VF = hn::Vec<DF>;
 using VI = hn::Vec<DI>;
 
-/// A stretch of one row, short enough to stay in the first cache: red, green, blue and alpha.
+/// A part of one row, short enough to stay in the L1 cache: red, green, blue and alpha.
 constexpr std::size_t run_length = 256;
-using Run = std::array<std::array<float, run_length>, 4>;
+using PixelRun = std::array<std::array<float, run_length>, 4>;
 
-HWY_INLINE VF all(double value) { return hn::Set(DF(), static_cast<float>(value)); }
-HWY_INLINE VF load(const Run& run, int channel, std::size_t x) {
+HWY_INLINE VF broadcast(double value) { return hn::Set(DF(), static_cast<float>(value)); }
+HWY_INLINE VF load(const PixelRun& run, int channel, std::size_t x) {
   return hn::LoadU(DF(), &run[channel][x]);
 }
 HWY_INLINE VF clamped(VF value, double least, double most) {
-  return hn::Min(hn::Max(value, all(least)), all(most));
+  return hn::Min(hn::Max(value, broadcast(least)), broadcast(most));
 }
 
 /// What is to be done to each pixel's values, in this order.
-struct Grade {
+struct ColourSteps {
   bool divides;
   bool decodes;
-  bool widens;  // To BT.2020, and to PQ's scale.
-  const Curve* curve;
+  bool converts_gamut;  // To BT.2020, and to PQ's scale.
+  const TransferCurve* curve;
   bool multiplies;
-  bool keeps_glow;
+  bool keeps_additive_colour;
   std::array<float, 9> gamut;
 };
 
-Grade grade_for(const PixelLayout& from, const Colour& colour) {
+ColourSteps steps_for(const PixelLayout& from, const Colour& colour) {
   const bool curved = colour.transfer != (from.is_float() ? Transfer::linear : Transfer::srgb);
-  const bool again = curved || colour.from_premultiplied != colour.premultiplied;
+  const bool redoes_alpha = curved || colour.from_premultiplied != colour.premultiplied;
   const bool encodes = curved && colour.transfer != Transfer::linear;
-  Grade grade{.divides = colour.from_premultiplied && again,
-              .decodes = curved && !from.is_float(),
-              .widens = colour.transfer == Transfer::pq,
-              .curve = encodes ? &encoding_curve(colour.transfer) : nullptr,
-              .multiplies = colour.premultiplied && again,
-              .keeps_glow = colour.from_premultiplied,
-              .gamut = {}};
+  ColourSteps steps{.divides = colour.from_premultiplied && redoes_alpha,
+                    .decodes = curved && !from.is_float(),
+                    .converts_gamut = colour.transfer == Transfer::pq,
+                    .curve = encodes ? &encoding_curve(colour.transfer) : nullptr,
+                    .multiplies = colour.premultiplied && redoes_alpha,
+                    .keeps_additive_colour = colour.from_premultiplied,
+                    .gamut = {}};
   for (int i = 0; i < 9; ++i) {
-    grade.gamut[i] = static_cast<float>(bt709_to_bt2020[i] * colour.white_nits / pq_peak_nits);
+    steps.gamut[i] = static_cast<float>(bt709_to_bt2020[i] * colour.white_nits / pq_peak_nits);
   }
-  return grade;
+  return steps;
 }
 
-HWY_INLINE void load_pixels(const std::uint8_t* at, Packing packing, bool floats, VF& r, VF& g,
-                            VF& b, VF& a) {
+HWY_INLINE void load_channels(const std::uint8_t* at, Packing packing, bool floats, VF& r, VF& g,
+                              VF& b, VF& a) {
   if (floats) {
     hn::LoadInterleaved4(DF(), reinterpret_cast<const float*>(at), r, g, b, a);
     for (VF* value : {&r, &g, &b, &a}) {
@@ -77,7 +77,7 @@ HWY_INLINE void load_pixels(const std::uint8_t* at, Packing packing, bool floats
   const VI pixels = hn::BitCast(DI(), hn::LoadU(hn::Repartition<std::uint8_t, DF>(), at));
   const auto byte = [&](int index) HWY_ATTR {
     const VI value = hn::And(hn::ShiftRightSame(pixels, 8 * index), hn::Set(DI(), 255));
-    return hn::Mul(hn::ConvertTo(DF(), value), all(1.0 / 255));
+    return hn::Mul(hn::ConvertTo(DF(), value), broadcast(1.0 / 255));
   };
   r = byte(packing == Packing::bgra ? 2 : 0);
   g = byte(1);
@@ -94,7 +94,7 @@ HWY_INLINE VF value_of(const Polynomial<Degree>& polynomial, VF x) {
   return sum;
 }
 
-HWY_INLINE VF value_of(const Curve& curve, VF x, VF for_the_polynomial) {
+HWY_INLINE VF value_of(const TransferCurve& curve, VF x, VF for_the_polynomial) {
   return hn::IfThenElse(hn::Lt(x, hn::Set(DF(), curve.knee)),
                         hn::Mul(x, hn::Set(DF(), curve.slope)),
                         value_of(curve.rest, for_the_polynomial));
@@ -102,45 +102,47 @@ HWY_INLINE VF value_of(const Curve& curve, VF x, VF for_the_polynomial) {
 
 /// Changes the red, green and blue of `count` pixels. A short loop for each step lets the CPU work
 /// on many vectors at once, which the long chains of a polynomial need.
-template <class Change>
-HWY_INLINE void change_colours(Run& run, std::size_t count, const Change change) {
+template <class Transform>
+HWY_INLINE void transform_colours(PixelRun& run, std::size_t count, const Transform transform) {
   for (std::size_t x = 0; x < count; x += hn::Lanes(DF())) {
     VF r = load(run, 0, x), g = load(run, 1, x), b = load(run, 2, x);
-    change(r, g, b, x);
+    transform(r, g, b, x);
     hn::StoreU(r, DF(), &run[0][x]);
     hn::StoreU(g, DF(), &run[1][x]);
     hn::StoreU(b, DF(), &run[2][x]);
   }
 }
 
-template <class Change>
-HWY_INLINE void change_each(Run& run, std::size_t count, const Change change) {
-  change_colours(run, count, [=](VF& r, VF& g, VF& b, std::size_t x) HWY_ATTR {
-    r = change(r, x);
-    g = change(g, x);
-    b = change(b, x);
+template <class Transform>
+HWY_INLINE void transform_channels(PixelRun& run, std::size_t count, const Transform transform) {
+  transform_colours(run, count, [=](VF& r, VF& g, VF& b, std::size_t x) HWY_ATTR {
+    r = transform(r, x);
+    g = transform(g, x);
+    b = transform(b, x);
   });
 }
 
-// Light that is stored as it is comes from the table, which is exact.
-void decode(Run& run, std::size_t count, bool exactly) {
+// Linear values that are stored unencoded come from the table, which is exact.
+void decode(PixelRun& run, std::size_t count, bool exactly) {
   if (exactly) {
     const float* table = light_of_srgb_bytes().data();
-    return change_each(run, count, [=](VF code, std::size_t) HWY_ATTR {
-      return hn::GatherIndex(DF(), table, hn::NearestInt(hn::Mul(hn::Min(code, all(1)), all(255))));
+    return transform_channels(run, count, [=](VF code, std::size_t) HWY_ATTR {
+      return hn::GatherIndex(DF(), table,
+                             hn::NearestInt(hn::Mul(hn::Min(code, broadcast(1)), broadcast(255))));
     });
   }
-  change_each(run, count, [curve = decoding_curve()](VF code, std::size_t) HWY_ATTR {
-    code = hn::Min(code, all(1));
+  transform_channels(run, count, [curve = decoding_curve()](VF code, std::size_t) HWY_ATTR {
+    code = hn::Min(code, broadcast(1));
     return value_of(curve, code, code);
   });
 }
 
-void widen(Run& run, std::size_t count, const std::array<float, 9>& gamut) {
-  change_colours(run, count, [gamut](VF& r, VF& g, VF& b, std::size_t) HWY_ATTR {
+void convert_gamut(PixelRun& run, std::size_t count, const std::array<float, 9>& gamut) {
+  transform_colours(run, count, [gamut](VF& r, VF& g, VF& b, std::size_t) HWY_ATTR {
     const auto mixed = [&](int first) HWY_ATTR {
-      const VF sum = hn::MulAdd(g, all(gamut[first + 1]), hn::Mul(r, all(gamut[first])));
-      return hn::MulAdd(b, all(gamut[first + 2]), sum);
+      const VF sum =
+          hn::MulAdd(g, broadcast(gamut[first + 1]), hn::Mul(r, broadcast(gamut[first])));
+      return hn::MulAdd(b, broadcast(gamut[first + 2]), sum);
     };
     const VF red = mixed(0);
     const VF green = mixed(3);
@@ -150,35 +152,38 @@ void widen(Run& run, std::size_t count, const std::array<float, 9>& gamut) {
   });
 }
 
-void encode(Run& run, std::size_t count, const Curve& curve) {
-  change_each(run, count, [curve, log2 = log2_of_mantissa()](VF light, std::size_t) HWY_ATTR {
-    light = clamped(light, 0, 1);
-    const VI bits = hn::BitCast(DI(), light);
-    const VF exponent = hn::ConvertTo(DF(), hn::Sub(hn::ShiftRight<23>(bits), hn::Set(DI(), 127)));
-    const VF mantissa = hn::Or(hn::BitCast(DF(), hn::And(bits, hn::Set(DI(), 0x7FFFFF))), all(1));
-    return value_of(curve, light, hn::Add(exponent, value_of(log2, mantissa)));
-  });
+void encode(PixelRun& run, std::size_t count, const TransferCurve& curve) {
+  transform_channels(
+      run, count, [curve, log2 = log2_of_mantissa()](VF light, std::size_t) HWY_ATTR {
+        light = clamped(light, 0, 1);
+        const VI bits = hn::BitCast(DI(), light);
+        const VF exponent =
+            hn::ConvertTo(DF(), hn::Sub(hn::ShiftRight<23>(bits), hn::Set(DI(), 127)));
+        const VF mantissa =
+            hn::Or(hn::BitCast(DF(), hn::And(bits, hn::Set(DI(), 0x7FFFFF))), broadcast(1));
+        return value_of(curve, light, hn::Add(exponent, value_of(log2, mantissa)));
+      });
 }
 
-void apply(const Grade& grade, Run& run, std::size_t count) {
-  // With no alpha at all, a premultiplied colour is a glow, which is kept.
-  const auto factor = [&run, glows = grade.keeps_glow](std::size_t x) HWY_ATTR {
+void apply(const ColourSteps& steps, PixelRun& run, std::size_t count) {
+  // A premultiplied colour with zero alpha is additive, and is kept.
+  const auto factor = [&run, is_additive = steps.keeps_additive_colour](std::size_t x) HWY_ATTR {
     const VF alpha = load(run, 3, x);
-    return glows ? hn::IfThenElse(hn::Gt(alpha, all(0)), alpha, all(1)) : alpha;
+    return is_additive ? hn::IfThenElse(hn::Gt(alpha, broadcast(0)), alpha, broadcast(1)) : alpha;
   };
-  if (grade.divides)
-    change_each(run, count,
-                [=](VF value, std::size_t x) HWY_ATTR { return hn::Div(value, factor(x)); });
-  if (grade.decodes) decode(run, count, grade.curve == nullptr);
-  if (grade.widens) widen(run, count, grade.gamut);
-  if (grade.curve) encode(run, count, *grade.curve);
-  if (grade.multiplies)
-    change_each(run, count,
-                [=](VF value, std::size_t x) HWY_ATTR { return hn::Mul(value, factor(x)); });
+  if (steps.divides)
+    transform_channels(run, count,
+                       [=](VF value, std::size_t x) HWY_ATTR { return hn::Div(value, factor(x)); });
+  if (steps.decodes) decode(run, count, steps.curve == nullptr);
+  if (steps.converts_gamut) convert_gamut(run, count, steps.gamut);
+  if (steps.curve) encode(run, count, *steps.curve);
+  if (steps.multiplies)
+    transform_channels(run, count,
+                       [=](VF value, std::size_t x) HWY_ATTR { return hn::Mul(value, factor(x)); });
 }
 
 /// Fills `run` with `count` pixels from (x, y) on. The picture's edges are repeated.
-void load_run(const Picture& from, int x, int y, std::size_t count, Run& run) {
+void load_run(const Picture& from, int x, int y, std::size_t count, PixelRun& run) {
   const bool floats = from.layout.is_float();
   const std::size_t pixel_bytes = floats ? 16 : 4;
   const std::size_t lanes = hn::Lanes(DF());
@@ -201,7 +206,7 @@ void load_run(const Picture& from, int x, int y, std::size_t count, Run& run) {
       }
     }
     VF r, g, b, a;
-    load_pixels(at, from.layout.packing, floats, r, g, b, a);
+    load_channels(at, from.layout.packing, floats, r, g, b, a);
     hn::StoreU(r, DF(), &run[0][i]);
     hn::StoreU(g, DF(), &run[1][i]);
     hn::StoreU(b, DF(), &run[2][i]);
@@ -209,7 +214,7 @@ void load_run(const Picture& from, int x, int y, std::size_t count, Run& run) {
   }
 }
 
-void store_floats(const Run& run, std::size_t count, const Picture& to, int x, int y) {
+void store_floats(const PixelRun& run, std::size_t count, const Picture& to, int x, int y) {
   constexpr std::array channel_of_plane{1, 2, 0, 3};
   for (int plane = 0; plane < to.layout.plane_count(); ++plane) {
     std::memcpy(to.planes[plane].row(y) + sizeof(float) * x, run[channel_of_plane[plane]].data(),
@@ -217,11 +222,12 @@ void store_floats(const Run& run, std::size_t count, const Picture& to, int x, i
   }
 }
 
-void store_rgba(const Run& run, std::size_t count, std::uint8_t* to) {
+void store_rgba(const PixelRun& run, std::size_t count, std::uint8_t* to) {
   for (std::size_t x = 0; x < count; x += hn::Lanes(DF())) {
     VI pixels = hn::Zero(DI());
     for (int channel = 0; channel < 4; ++channel) {
-      const VI byte = hn::NearestInt(hn::Mul(hn::Min(load(run, channel, x), all(1)), all(255)));
+      const VI byte =
+          hn::NearestInt(hn::Mul(hn::Min(load(run, channel, x), broadcast(1)), broadcast(255)));
       pixels = hn::Or(pixels, hn::ShiftLeftSame(byte, 8 * channel));
     }
     const hn::Repartition<std::uint8_t, DF> bytes;
@@ -230,16 +236,17 @@ void store_rgba(const Run& run, std::size_t count, std::uint8_t* to) {
 }
 
 /// Ten-bit samples of one channel, every `step` samples from `to` on. `mix` weighs R, G, B and A.
-void store_deep(const Run& run, std::size_t count, const std::array<double, 5>& mix, int shift,
-                std::size_t step, std::uint8_t* to) {
+void store_ten_bits(const PixelRun& run, std::size_t count, const std::array<double, 5>& mix,
+                    int shift, std::size_t step, std::uint8_t* to) {
   const hn::Rebind<std::uint16_t, DF> words;
   std::array<std::uint16_t, run_length> samples;
-  const VF red = all(mix[0]), green = all(mix[1]), blue = all(mix[2]), alpha = all(mix[3]);
-  const VF offset = all(mix[4]);
+  const VF red = broadcast(mix[0]), green = broadcast(mix[1]), blue = broadcast(mix[2]),
+           alpha = broadcast(mix[3]);
+  const VF offset = broadcast(mix[4]);
   for (std::size_t x = 0; x < count; x += hn::Lanes(DF())) {
     VF sum = hn::MulAdd(load(run, 0, x), red, hn::MulAdd(load(run, 1, x), green, offset));
     sum = hn::MulAdd(load(run, 2, x), blue, hn::MulAdd(load(run, 3, x), alpha, sum));
-    const VI code = hn::ShiftLeftSame(hn::NearestInt(hn::Min(sum, all(1023))), shift);
+    const VI code = hn::ShiftLeftSame(hn::NearestInt(hn::Min(sum, broadcast(1023))), shift);
     hn::StoreU(hn::DemoteTo(words, code), words, &samples[x]);
   }
   if (step == 1) return void(std::memcpy(to, samples.data(), 2 * count));
@@ -247,19 +254,19 @@ void store_deep(const Run& run, std::size_t count, const std::array<double, 5>& 
 }
 
 /// Leaves in `top` the mean of each two columns of both runs.
-void halve(Run& top, const Run& bottom, std::size_t count) {
+void halve(PixelRun& top, const PixelRun& bottom, std::size_t count) {
   const std::size_t lanes = hn::Lanes(DF());
   for (int channel = 0; channel < 3; ++channel) {
     for (std::size_t x = 0; x < count; x += 2 * lanes) {
       const VF left = hn::Add(load(top, channel, x), load(bottom, channel, x));
       const VF right = hn::Add(load(top, channel, x + lanes), load(bottom, channel, x + lanes));
       const VF sum = hn::Add(hn::ConcatEven(DF(), right, left), hn::ConcatOdd(DF(), right, left));
-      hn::StoreU(hn::Mul(sum, all(0.25)), DF(), &top[channel][x / 2]);
+      hn::StoreU(hn::Mul(sum, broadcast(0.25)), DF(), &top[channel][x / 2]);
     }
   }
 }
 
-void store_yuv(std::array<Run, 2>& runs, std::size_t count, const Picture& to,
+void store_yuv(std::array<PixelRun, 2>& runs, std::size_t count, const Picture& to,
                const std::array<ChannelWeights, 3>& yuv, int x, int y) {
   const PixelLayout& layout = to.layout;
   const bool interleaved = layout.packing == Packing::semi_planar_yuv;
@@ -271,34 +278,34 @@ void store_yuv(std::array<Run, 2>& runs, std::size_t count, const Picture& to,
     return to.planes[plane].row(row) + 2 * sample;
   };
   for (int i = 0; i <= layout.chroma_shift_y; ++i) {
-    store_deep(runs[i], count, mix(0), shift, 1, at(0, x, y + i));
-    if (layout.alpha) store_deep(runs[i], count, {0, 0, 0, 1023, 0}, 0, 1, at(3, x, y + i));
+    store_ten_bits(runs[i], count, mix(0), shift, 1, at(0, x, y + i));
+    if (layout.alpha) store_ten_bits(runs[i], count, {0, 0, 0, 1023, 0}, 0, 1, at(3, x, y + i));
   }
   if (layout.chroma_shift_x == 1) halve(runs[0], runs[layout.chroma_shift_y], count);
   const int row = y >> layout.chroma_shift_y;
   for (int i = 1; i <= 2; ++i) {
-    store_deep(runs[0], count >> layout.chroma_shift_x, mix(i), shift, interleaved ? 2 : 1,
-               interleaved ? at(1, x + i - 1, row) : at(i, x >> layout.chroma_shift_x, row));
+    store_ten_bits(runs[0], count >> layout.chroma_shift_x, mix(i), shift, interleaved ? 2 : 1,
+                   interleaved ? at(1, x + i - 1, row) : at(i, x >> layout.chroma_shift_x, row));
   }
 }
 
-void light_kernel(const Picture& from, const Picture& to, const Colour& colour, int first_row,
-                  int end_row) {
-  const Grade grade = grade_for(from.layout, colour);
+void convert_float_kernel(const Picture& from, const Picture& to, const Colour& colour,
+                          int first_row, int end_row) {
+  const ColourSteps steps = steps_for(from.layout, colour);
   const std::array<ChannelWeights, 3> yuv = yuv_weights(colour, 10);
   const int rows = 1 << to.layout.chroma_shift_y;
   // Every layout of bytes has its kernel already, so these go on to it as RGBA.
   const bool by_rgba = to.layout.depth == 8;
   const std::ptrdiff_t stride = 4 * (to.size.width + std::ptrdiff_t{run_length});
   std::vector<std::uint8_t> rgba(by_rgba ? rows * stride : 0);
-  alignas(64) std::array<Run, 2> runs{};
+  alignas(64) std::array<PixelRun, 2> runs{};
 
   for (int y = first_row; y < end_row; y += rows) {
     for (int x = 0; x < to.size.width; x += run_length) {
       const std::size_t count = std::min<std::size_t>(run_length, to.size.width - x);
       for (int i = 0; i < rows; ++i) {
         load_run(from, x, y + i, count, runs[i]);
-        apply(grade, runs[i], count);
+        apply(steps, runs[i], count);
         if (by_rgba) store_rgba(runs[i], count, &rgba[i * stride + std::ptrdiff_t{4} * x]);
       }
       if (to.layout.is_float()) store_floats(runs[0], count, to, x, y);
@@ -318,16 +325,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace reel {
 
-HWY_EXPORT(light_kernel);
+HWY_EXPORT(convert_float_kernel);
 
-bool needs_light(const PixelLayout& from, const Colour& colour) {
+bool needs_float_conversion(const PixelLayout& from, const Colour& colour) {
   return from.is_float() || colour.transfer != Transfer::srgb ||
          colour.from_premultiplied != colour.premultiplied;
 }
 
-void convert_light_rows(const Picture& from, const Picture& to, const Colour& colour, int first_row,
+void convert_float_rows(const Picture& from, const Picture& to, const Colour& colour, int first_row,
                         int end_row) {
-  HWY_DYNAMIC_DISPATCH(light_kernel)(from, to, colour, first_row, end_row);
+  HWY_DYNAMIC_DISPATCH(convert_float_kernel)(from, to, colour, first_row, end_row);
 }
 
 }  // namespace reel

@@ -33,9 +33,9 @@ bool FrameConverter::convert(const Frame& frame, const Picture& to) {
 
 void FrameConverter::convert_slice(const Picture& from, const Picture& to, int first_row,
                                    int end_row) const {
-  if (!needs_light(from.layout, colour_))
+  if (!needs_float_conversion(from.layout, colour_))
     return convert_rows(from, to, colour_, first_row, end_row);
-  convert_light_rows(from, to, colour_, first_row, end_row);
+  convert_float_rows(from, to, colour_, first_row, end_row);
 }
 
 // Each strip is converted while the guarded copy of it is still in the cache.
@@ -54,9 +54,9 @@ bool FrameConverter::convert_in_strips(const Picture& from, const Picture& to, i
   return true;
 }
 
-// Light takes several times the work for each pixel, so it is worth sharing sooner.
+// The float kernel costs several times as much for each pixel, so it gets threads sooner.
 int FrameConverter::threads_to_convert(const Picture& from) const {
-  const int factor = needs_light(from.layout, colour_) ? 2 : 1;
+  const int factor = needs_float_conversion(from.layout, colour_) ? 2 : 1;
   return threads_for({factor * from.size.width, factor * from.size.height});
 }
 

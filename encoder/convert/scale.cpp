@@ -20,13 +20,6 @@ namespace {
 constexpr int weight_bits = FixedFilter::fraction_bits;
 constexpr int extra_bits = 6;  // Kept between the two passes.
 
-using D32 = hn::CappedTag<std::int32_t, 16>;
-using D16 = hn::Repartition<std::int16_t, D32>;
-using DU16 = hn::Repartition<std::uint16_t, D32>;
-using D8 = hn::Repartition<std::uint8_t, D32>;
-using V32 = hn::Vec<D32>;
-using V16 = hn::Vec<D16>;
-
 /// Two neighbouring pixels between the passes, as R R G G B B A A. A vector holds those of several
 /// rows, all of which take the same weights across.
 using Block = std::array<std::int16_t, 8>;
@@ -40,9 +33,8 @@ HWY_INLINE V16 weight_pair(const std::int16_t* weights) {
 
 /// Each lane of `two_rows` has two samples of the upper row, and then those of the lower.
 HWY_INLINE void weigh_down(V16 two_rows, V16 weights, V32& even, V32& odd) {
-  even = add_pair_products(D32(), even, hn::And(two_rows, hn::Set(D16(), 0xFF)), weights);
-  odd = add_pair_products(
-      D32(), odd, hn::BitCast(D16(), hn::ShiftRight<8>(hn::BitCast(DU16(), two_rows))), weights);
+  even = add_pair_products(even, even_bytes(two_rows), weights);
+  odd = add_pair_products(odd, odd_bytes(two_rows), weights);
 }
 
 HWY_INLINE void store_blocks(V32 even, V32 odd, Block* to, std::size_t step) {
@@ -65,8 +57,8 @@ HWY_INLINE void blend_rows(std::span<const std::uint8_t* const> rows, const std:
   const V32 half = hn::Set(D32(), 1 << (weight_bits - extra_bits - 1));
   V32 first_even = half, first_odd = half, second_even = half, second_odd = half;
   for (std::size_t tap = 0; tap < rows.size(); tap += 2) {
-    const V16 upper = hn::BitCast(D16(), hn::LoadU(D8(), rows[tap] + x));
-    const V16 lower = hn::BitCast(D16(), hn::LoadU(D8(), rows[tap + 1] + x));
+    const V16 upper = load_pixels(rows[tap] + x);
+    const V16 lower = load_pixels(rows[tap + 1] + x);
     const V16 pair = weight_pair(weights + tap);
     weigh_down(hn::InterleaveLower(D16(), upper, lower), pair, first_even, first_odd);
     weigh_down(hn::InterleaveUpper(D16(), upper, lower), pair, second_even, second_odd);
@@ -128,7 +120,7 @@ class RowScaler {
       V32 sum = hn::Set(D32(), 1 << (weight_bits + extra_bits - 1));
       const std::int16_t* pixels = samples + first / 2 * lanes;
       for (int pair = 0; pair < pairs; ++pair, pixels += lanes, weights += 2)
-        sum = add_pair_products(D32(), sum, hn::Load(D16(), pixels), weight_pair(weights));
+        sum = add_pair_products(sum, hn::Load(D16(), pixels), weight_pair(weights));
       alignas(16) std::array<std::uint8_t, 4 * most_blocks> result;
       hn::Store(hn::DemoteTo(pixel_of_each_row, hn::ShiftRight<weight_bits + extra_bits>(sum)),
                 pixel_of_each_row, result.data());

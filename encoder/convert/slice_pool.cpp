@@ -13,14 +13,14 @@ SlicePool::~SlicePool() {
 
 void SlicePool::run(int rows, int threads, const Work& work) {
   if (threads <= 1) return work(0, rows);
-  while (std::ssize(helpers_) < threads - 1)
-    helpers_.emplace_back("reel-slice", 0, [this] { help(); });
+  while (std::ssize(threads_) < threads - 1)
+    threads_.emplace_back("reel-slice", 0, [this] { run_thread(); });
 
   std::unique_lock lock(mutex_);
   work_ = &work;
   next_row_ = 0;
   rows_ = rows;
-  // More slices than threads, so that a helper which gets no core holds nobody up for long.
+  // More slices than threads, so that a thread which gets no core does not delay the rest.
   slice_rows_ = 2 * (rows / (8 * threads) + 1);
   has_work_.notify_all();
   take_slices(lock);
@@ -28,7 +28,7 @@ void SlicePool::run(int rows, int threads, const Work& work) {
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void SlicePool::help() {
+void SlicePool::run_thread() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     take_slices(lock);

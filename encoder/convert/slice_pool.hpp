@@ -10,7 +10,7 @@
 
 namespace reel {
 
-/// Shares the rows of a picture between the calling thread and helpers, started when first needed.
+/// Shares the rows of a picture between the caller and threads that start when first needed.
 class SlicePool {
  public:
   using Work = std::function<void(int first_row, int end_row)>;
@@ -22,7 +22,7 @@ class SlicePool {
   void run(int rows, int threads, const Work& work);
 
  private:
-  void help();
+  void run_thread();
   void take_slices(std::unique_lock<std::mutex>& lock);
 
   std::mutex mutex_;
@@ -35,7 +35,7 @@ class SlicePool {
   int busy_ = 0;
   std::exception_ptr failure_;
   bool stopping_ = false;
-  std::vector<BackgroundThread> helpers_;
+  std::vector<BackgroundThread> threads_;
 };
 
 }  // namespace reel

@@ -34,7 +34,7 @@ Polynomial<Degree> fitted(double (*function)(double), double from, double to) {
 }
 
 template <double (*code_of)(double)>
-Curve encoding(double knee) {
+TransferCurve encoding(double knee) {
   const auto of_logarithm = [](double exponent) { return code_of(std::exp2(exponent)); };
   return {static_cast<float>(knee), static_cast<float>(code_of(knee) / knee),
           fitted<9>(of_logarithm, std::log2(knee), 0)};
@@ -42,18 +42,18 @@ Curve encoding(double knee) {
 
 }  // namespace
 
-const Curve& encoding_curve(Transfer transfer) {
+const TransferCurve& encoding_curve(Transfer transfer) {
   // PQ has no straight part, but below this it is within a tenth of a code of one.
-  static const Curve pq = encoding<pq_of_light>(0x1p-32);
-  static const Curve srgb = encoding<srgb_of_light>(srgb_knee_light);
+  static const TransferCurve pq = encoding<pq_of_light>(0x1p-32);
+  static const TransferCurve srgb = encoding<srgb_of_light>(srgb_knee_light);
   return transfer == Transfer::pq ? pq : srgb;
 }
 
-const Curve& decoding_curve() {
-  static const Curve curve = [] {
+const TransferCurve& decoding_curve() {
+  static const TransferCurve curve = [] {
     const double knee = srgb_of_light(srgb_knee_light);
-    return Curve{static_cast<float>(knee), static_cast<float>(srgb_knee_light / knee),
-                 fitted<9>(light_of_srgb, knee, 1)};
+    return TransferCurve{static_cast<float>(knee), static_cast<float>(srgb_knee_light / knee),
+                         fitted<9>(light_of_srgb, knee, 1)};
   }();
   return curve;
 }

@@ -15,17 +15,17 @@ struct Polynomial {
 };
 
 /// A straight line from zero up to the knee, and a polynomial from there to 1.
-struct Curve {
+struct TransferCurve {
   float knee;
   float slope;
   Polynomial<9> rest;
 };
 
-/// From light to an sRGB or PQ code. Its polynomial takes the light's logarithm to base 2.
-const Curve& encoding_curve(Transfer transfer);
+/// From linear light to an sRGB or PQ code. Its polynomial takes the input's logarithm to base 2.
+const TransferCurve& encoding_curve(Transfer transfer);
 
-/// From an sRGB code to light.
-const Curve& decoding_curve();
+/// From an sRGB code to linear light.
+const TransferCurve& decoding_curve();
 
 /// The logarithm to base 2, from 1 to 2.
 const Polynomial<4>& log2_of_mantissa();

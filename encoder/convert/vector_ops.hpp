@@ -15,9 +15,24 @@ namespace reel::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// A pixel is one 32-bit lane. The other tags view the same vector as 16-bit or 8-bit lanes.
+using D32 = hn::CappedTag<std::int32_t, 16>;
+using D16 = hn::Repartition<std::int16_t, D32>;
+using D8 = hn::Repartition<std::uint8_t, D32>;
+using V32 = hn::Vec<D32>;
+using V16 = hn::Vec<D16>;
+
+HWY_INLINE V16 load_pixels(const std::uint8_t* at) {
+  return hn::BitCast(D16(), hn::LoadU(D8(), at));
+}
+HWY_INLINE V16 even_bytes(V16 pixels) { return hn::And(pixels, hn::Set(D16(), 0xFF)); }
+HWY_INLINE V16 odd_bytes(V16 pixels) {
+  return hn::BitCast(D16(), hn::ShiftRight<8>(hn::BitCast(hn::RebindToUnsigned<D16>(), pixels)));
+}
+
 /// Each 32-bit lane gets `sum + a0 * b0 + a1 * b1`, from the two 16-bit lanes that it covers.
-template <class D32, class V16>
-HWY_INLINE hn::Vec<D32> add_pair_products(D32 d32, hn::Vec<D32> sum, V16 a, V16 b) {
+HWY_INLINE V32 add_pair_products(V32 sum, V16 a, V16 b) {
+  const D32 d32;
   auto other_half = hn::Zero(d32);
   const auto half = hn::ReorderWidenMulAccumulate(d32, a, b, hn::Zero(d32), other_half);
   return hn::Add(sum, hn::RearrangeToOddPlusEven(half, other_half));

@@ -77,7 +77,7 @@ ExportRun::ExportRun(const std::shared_ptr<GlContext>& context, const std::strin
   recording.attach(context);
   recording.blending().skip_to_first_frame();
   if (job_.sound) {
-    inlet_ =
+    audio_queue_ =
         recording.encoding().add_audio({.rate = job_.sample_rate, .channels = job_.channels}, true);
   }
   const Size size{recorded.size->width * recorded.supersample,
@@ -93,20 +93,20 @@ bool ExportRun::step() {
   if (is_stepping_)
     fail(ErrorCode::wrong_state, "an export cannot be driven from its own callback");
   failure_.value();
-  if (has_told_the_end_) return false;
+  if (end_reported_) return false;
   is_stepping_ = true;
   failure_ = attempt([&] {
     if (progress_.state == ExportState::running) {
-      if (!cancelled_) film(next_frame_++);
+      if (!cancelled_) draw_frame(next_frame_++);
       if (next_frame_ == frames_.end || cancelled_) {
         end(next_frame_ == frames_.end ? ExportState::finished : ExportState::cancelled);
       }
     }
-    has_told_the_end_ = progress_.state != ExportState::running;
-    if (job_.progress && (has_told_the_end_ || progress_.frames_done > 0)) job_.progress(progress_);
+    end_reported_ = progress_.state != ExportState::running;
+    if (job_.progress && (end_reported_ || progress_.frames_done > 0)) job_.progress(progress_);
   });
-  if (!failure_ && !has_told_the_end_) {
-    // This drops a frame that is half exposed, which could make a shard look finished.
+  if (!failure_ && !end_reported_) {
+    // This drops a frame that lacks some of its sub-frames, which could make a shard look finished.
     attempt([&] { recording_->detach(); });
     attempt([&] { end(ExportState::failed); });
     progress_.state = ExportState::failed;
@@ -114,7 +114,7 @@ bool ExportRun::step() {
   }
   is_stepping_ = false;
   failure_.value();
-  return !has_told_the_end_;
+  return !end_reported_;
 }
 
 // From the frame's number alone, so that every shard gets the very same times.
@@ -123,8 +123,8 @@ double ExportRun::time_at(std::int64_t frame, int sub_frame) const {
   return job_.start + job_.speed * (frames * rate_.seconds / rate_.frames);
 }
 
-void ExportRun::film(std::int64_t frame) {
-  if (began_ == Time{}) began_ = monotonic_now();
+void ExportRun::draw_frame(std::int64_t frame) {
+  if (started_at_ == Time{}) started_at_ = monotonic_now();
   warming_up_ = frame < frames_.first;
   const auto [width, height] = target_->size();
   const Source source{.framebuffer = target_->framebuffer(),
@@ -139,26 +139,26 @@ void ExportRun::film(std::int64_t frame) {
       job_.draw(
           {time, time - before, frame, sub_frame, warming_up_, source.framebuffer, width, height});
     });
-    // Before the frame is closed, so that a frame whose sound fails is not in the file.
-    if (job_.sound && sub_frame == sub_frames_ - 1) hear(frame);
+    // Before the frame is closed, so that a frame whose audio fails is not in the file.
+    if (job_.sound && sub_frame == sub_frames_ - 1) push_audio(frame);
     if (!warming_up_) recording_->capture(source);
   }
-  estimate();
+  update_progress();
 }
 
-void ExportRun::hear(std::int64_t frame) {
+void ExportRun::push_audio(std::int64_t frame) {
   const std::int64_t first = first_sample_of(frame, rate_, job_.sample_rate);
   const std::int64_t count = first_sample_of(frame + 1, rate_, job_.sample_rate) - first;
   const double step = job_.speed / job_.sample_rate;
   samples_.assign(count * job_.channels, 0);
   job_.sound({samples_, first, job_.start + step * static_cast<double>(first), step});
-  if (frame >= frames_.first) inlet_->push(samples_.data(), count);
+  if (frame >= frames_.first) audio_queue_->push(samples_.data(), count);
 }
 
-void ExportRun::estimate() {
+void ExportRun::update_progress() {
   const auto drawn = static_cast<double>(next_frame_ - frames_.first + job_.warm_up);
   progress_.frames_done = std::max<std::int64_t>(0, next_frame_ - frames_.first);
-  progress_.seconds_spent = seconds_in(monotonic_now() - began_);
+  progress_.seconds_spent = seconds_in(monotonic_now() - started_at_);
   progress_.seconds_left =
       progress_.seconds_spent / drawn * static_cast<double>(frames_.end - next_frame_);
 }
@@ -166,7 +166,7 @@ void ExportRun::estimate() {
 void ExportRun::end(ExportState state) {
   progress_.seconds_left = 0;
   recording_->stop();
-  if (began_ != Time{}) progress_.seconds_spent = seconds_in(monotonic_now() - began_);
+  if (started_at_ != Time{}) progress_.seconds_spent = seconds_in(monotonic_now() - started_at_);
   progress_.state = state;
 }
 

@@ -7,7 +7,7 @@
 
 namespace reel {
 
-/// What is behind an Exporter: it asks the host for each moment, and hands it to a recording.
+/// The state of an Exporter. It has the host draw each frame, and passes it to a recording.
 class ExportRun : public ForkGuard {
  public:
   ExportRun(const std::shared_ptr<GlContext>& context, const std::string& output, Export job,
@@ -24,9 +24,9 @@ class ExportRun : public ForkGuard {
 
  private:
   double time_at(std::int64_t frame, int sub_frame) const;
-  void film(std::int64_t frame);
-  void hear(std::int64_t frame);
-  void estimate();
+  void draw_frame(std::int64_t frame);
+  void push_audio(std::int64_t frame);
+  void update_progress();
   void end(ExportState state);
 
   Export job_;
@@ -37,15 +37,15 @@ class ExportRun : public ForkGuard {
   std::int64_t next_frame_ = 0;
   std::optional<OffscreenTarget> target_;
   std::optional<Recording> recording_;
-  std::shared_ptr<SourceQueue> inlet_;
+  std::shared_ptr<SourceQueue> audio_queue_;
   std::vector<float> samples_;
 
   ExportProgress progress_;
-  Time began_{};
+  Time started_at_{};
   Status failure_;
   bool warming_up_ = false;
   bool is_stepping_ = false;
-  bool has_told_the_end_ = false;
+  bool end_reported_ = false;
   std::atomic<bool> cancelled_ = false;
 };
 

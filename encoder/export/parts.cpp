@@ -32,7 +32,7 @@ std::vector<std::string> traits_of(const Streams& streams) {
   return traits;
 }
 
-void check_alone(const PartSurvey& survey) {
+void check_part(const PartSurvey& survey) {
   if (survey.label && !survey.is_finished()) {
     const auto [first, end] = survey.label->frames;
     refuse("it is unfinished, with {} of its {} frames{}; run that shard again",
@@ -51,7 +51,7 @@ void check_alone(const PartSurvey& survey) {
   }
 }
 
-void check_beside(const PartSurvey& survey, const Part& first) {
+void check_matches_first(const PartSurvey& survey, const Part& first) {
   const auto differ = [&](const std::string& own, const std::string& other) {
     refuse("it has {}, but \"{}\" has {}; make every part with the same settings", own, first.name,
            other);
@@ -77,7 +77,7 @@ void check_beside(const PartSurvey& survey, const Part& first) {
   }
 }
 
-void place_shards(std::vector<Part>& parts) {
+void order_shards(std::vector<Part>& parts) {
   for (Part& part : parts) part.frames = part.survey.label->frames;
   std::ranges::stable_sort(parts, {}, [](const Part& part) { return part.frames.first; });
   const FrameRange whole = parts[0].survey.label->whole;
@@ -101,21 +101,21 @@ void place_shards(std::vector<Part>& parts) {
 
 }  // namespace
 
-std::vector<Part> fitting_parts(const std::vector<std::string>& names) {
+std::vector<Part> checked_parts(const std::vector<std::string>& names) {
   if (names.empty()) refuse("there is nothing to join; name the parts");
   std::vector<Part> parts;
   for (const std::string& name : names) {
-    reading_part(name, [&] {
+    with_part_name_in_errors(name, [&] {
       const std::filesystem::path path = path_from(name);
       const std::int64_t first = parts.empty() ? 0 : parts.back().frames.end;
       Part part{name, path, PartSurvey(path, parts.empty() ? nullptr : &parts[0].survey)};
-      check_alone(part.survey);
-      if (!parts.empty()) check_beside(part.survey, parts[0]);
+      check_part(part.survey);
+      if (!parts.empty()) check_matches_first(part.survey, parts[0]);
       part.frames = {first, first + std::ranges::max(part.survey.ticks) + 1};
       parts.push_back(std::move(part));
     });
   }
-  if (parts[0].survey.label) place_shards(parts);
+  if (parts[0].survey.label) order_shards(parts);
   return parts;
 }
 

@@ -5,7 +5,7 @@
 
 namespace reel {
 
-/// One file of a join, and its place.
+/// One input file of a join, and its range of frames.
 struct Part {
   std::string name;  // As the user gave it.
   std::filesystem::path path;
@@ -14,11 +14,11 @@ struct Part {
 };
 
 /// The files in the order of the video. Throws, naming the one at fault, unless they fit.
-std::vector<Part> fitting_parts(const std::vector<std::string>& names);
+std::vector<Part> checked_parts(const std::vector<std::string>& names);
 
 /// Runs `work`, and puts the part's name before any error.
 template <class Work>
-decltype(auto) reading_part(const std::string& name, Work&& work) {
+decltype(auto) with_part_name_in_errors(const std::string& name, Work&& work) {
   return explained([&] { return fmt::format("cannot join \"{}\"", name); }, work);
 }
 

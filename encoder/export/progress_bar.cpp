@@ -11,16 +11,16 @@
 namespace reel {
 namespace {
 
-std::string as_clock(double seconds) {
+std::string format_duration(double seconds) {
   const long long whole = seconds > 0 ? std::llround(std::min(seconds, 1e9)) : 0;
   if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-std::string outlook(const ExportProgress& progress) {
+std::string status_text(const ExportProgress& progress) {
   switch (progress.state) {
-    case ExportState::running: return as_clock(progress.seconds_left) + " left";
-    case ExportState::finished: return "done in " + as_clock(progress.seconds_spent);
+    case ExportState::running: return format_duration(progress.seconds_left) + " left";
+    case ExportState::finished: return "done in " + format_duration(progress.seconds_spent);
     case ExportState::cancelled: return "cancelled";
     case ExportState::skipped: return "finished by an earlier run";
     default: return "failed";
@@ -43,7 +43,7 @@ void show_progress(const ExportProgress& progress) noexcept {
   attempt([&] {
     constexpr int width = 24;
     std::string line = fmt::format("{:3}%  frame {} of {}, {}", parts_of(done, 100),
-                                   progress.frames_done, progress.frames, outlook(progress));
+                                   progress.frames_done, progress.frames, status_text(progress));
     if (on_terminal) {
       line =
           fmt::format("\r[{:<{}}] {}\x1b[K", std::string(parts_of(done, width), '#'), width, line);

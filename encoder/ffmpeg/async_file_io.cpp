@@ -4,7 +4,7 @@
 
 namespace reel {
 
-WriteBehind::WriteBehind(File& file) : CallbackIo(this, callbacks()), file_(file) {
+AsyncFileIo::AsyncFileIo(File& file) : CallbackIo(this, callbacks()), file_(file) {
   for (std::size_t i = 0; i < block_count; ++i) {
     Block block;
     block.data.reserve(buffer_size);
@@ -13,36 +13,36 @@ WriteBehind::WriteBehind(File& file) : CallbackIo(this, callbacks()), file_(file
   thread_ = BackgroundThread("reel-disk", 0, [this] { write_all(); });
 }
 
-WriteBehind::Callbacks WriteBehind::callbacks() {
+AsyncFileIo::Callbacks AsyncFileIo::callbacks() {
   const auto write = [](void* self, AvioBytes bytes, int count) {
-    return static_cast<WriteBehind*>(self)->queue({bytes, bytes + count});
+    return static_cast<AsyncFileIo*>(self)->queue({bytes, bytes + count});
   };
   // libavformat makes every seek absolute, and muxers do not need the size.
   const auto seek = [](void* self, std::int64_t offset, int whence) -> std::int64_t {
     if (whence != SEEK_SET) return AVERROR(ENOSYS);
-    return static_cast<WriteBehind*>(self)->offset_ = offset;
+    return static_cast<AsyncFileIo*>(self)->offset_ = offset;
   };
   return {.write = write, .seek = seek};
 }
 
-void WriteBehind::finish() {
+void AsyncFileIo::finish() {
   filled_.close();
   thread_.join();
   rethrow();
 }
 
-void WriteBehind::rethrow() const {
+void AsyncFileIo::rethrow() const {
   if (failed_) failure_.value();
 }
 
-int WriteBehind::queue(std::span<const std::uint8_t> bytes) {
+int AsyncFileIo::queue(std::span<const std::uint8_t> bytes) {
   Block block = *spare_.pop();
   block.offset = std::exchange(offset_, offset_ + std::ssize(bytes));
   block.data.assign(bytes.begin(), bytes.end());
   return filled_.push(std::move(block)) && !failed_ ? static_cast<int>(bytes.size()) : AVERROR(EIO);
 }
 
-void WriteBehind::write_all() {
+void AsyncFileIo::write_all() {
   while (std::optional<Block> block = filled_.pop()) {
     if (!failed_) {
       failure_ = attempt([&] {

@@ -12,10 +12,10 @@ namespace reel {
 
 /// Writes a muxer's bytes to a file on a thread of its own. For MP4 and Matroska, libavformat
 /// searches every byte of H.264 for start codes, which takes about as long as the writing does.
-class WriteBehind final : public CallbackIo {
+class AsyncFileIo final : public CallbackIo {
  public:
-  explicit WriteBehind(File& file);
-  ~WriteBehind() { filled_.close(); }
+  explicit AsyncFileIo(File& file);
+  ~AsyncFileIo() { filled_.close(); }
 
   /// Waits until all that the muxer has flushed is in the file, or throws why it is not.
   void finish();

@@ -18,7 +18,7 @@ void interleave(const AVFrame& frame, float scale, std::span<float> to) {
 
 }  // namespace
 
-TrackDecoder::TrackDecoder(const AVStream& stream) {
+AudioDecoder::AudioDecoder(const AVStream& stream) {
   const AVCodec* decoder = avcodec_find_decoder(stream.codecpar->codec_id);
   if (decoder == nullptr) fail(ErrorCode::unsupported, "this FFmpeg cannot decode its sound");
   context_ = owned(avcodec_alloc_context3(decoder));
@@ -27,7 +27,7 @@ TrackDecoder::TrackDecoder(const AVStream& stream) {
   av_check(avcodec_open2(context_.get(), nullptr, nullptr), ErrorCode::io, "its sound is damaged");
 }
 
-void TrackDecoder::decode(const AVPacket* packet, const Handler& handle) {
+void AudioDecoder::decode(const AVPacket* packet, const Handler& handle) {
   const int channels = context_->ch_layout.nb_channels;
   av_check(avcodec_send_packet(context_.get(), packet), ErrorCode::io, "its sound is damaged");
   for (const Av<AVFrame> frame = owned(av_frame_alloc());;) {

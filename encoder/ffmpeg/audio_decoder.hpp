@@ -6,13 +6,13 @@
 
 namespace reel {
 
-/// Decodes one track of sound into interleaved floats, at its own rate.
-class TrackDecoder {
+/// Decodes one track of audio into interleaved floats, at its own rate.
+class AudioDecoder {
  public:
   /// `time` is that of the first of the samples.
   using Handler = std::function<void(std::span<const float> samples, Time time)>;
 
-  explicit TrackDecoder(const AVStream& stream);
+  explicit AudioDecoder(const AVStream& stream);
 
   /// With null, gives what the decoder still holds.
   void decode(const AVPacket* packet, const Handler& handle);

@@ -8,11 +8,11 @@
 namespace reel {
 namespace {
 
-Codec open_for_sound(const AudioSpec& spec, PcmFormat input, int stream) {
+Codec open_audio_codec(const AudioSpec& spec, PcmFormat input, int stream) {
   const AVCodec& encoder = audio_encoder_for(spec.codec);
   Codec codec(encoder, stream);
   const bool lossy = (avcodec_descriptor_get(encoder.id)->props & AV_CODEC_PROP_LOSSY) != 0;
-  // Services and players take lossy sound at these two rates, and Opus at the second.
+  // Services and players take lossy audio at these two rates, and Opus at the second.
   const bool keeps_rate =
       !lossy || (input.rate == 44100 && std::ranges::count(sample_rates_of(encoder), 44100) > 0);
   codec->sample_rate = keeps_rate ? input.rate : 48000;
@@ -29,7 +29,7 @@ Codec open_for_sound(const AudioSpec& spec, PcmFormat input, int stream) {
 
 AudioEncoder::AudioEncoder(const AudioSpec& spec, PcmFormat input, int stream)
     : input_(input),
-      codec_(open_for_sound(spec, input, stream)),
+      codec_(open_audio_codec(spec, input, stream)),
       resampler_(input, {codec_->sample_rate, input.channels, codec_->sample_fmt}),
       frame_size_(codec_->frame_size > 0 ? codec_->frame_size : 1024) {}
 

@@ -5,9 +5,9 @@
 
 namespace reel {
 
-/// How an encode's sound is to be stored.
+/// How an encode's audio is to be stored.
 struct AudioSpec {
-  std::string codec{};                    // Empty for a format that has no sound.
+  std::string codec{};                    // Empty for a format that has no audio.
   std::optional<std::int64_t> bitrate{};  // For each channel.
 };
 

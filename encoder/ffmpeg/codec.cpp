@@ -12,18 +12,18 @@ extern "C" {
 namespace reel {
 namespace {
 
-/// Encoders read numbers with strtod, which a host's locale may have taught to expect a comma.
-class PlainNumbers {
+/// Encoders read numbers with strtod, which expects a decimal comma in some locales.
+class ScopedCLocale {
 #ifndef _WIN32
  public:
-  ~PlainNumbers() { uselocale(hosts_); }
+  ~ScopedCLocale() { uselocale(host_locale_); }
 
  private:
-  static locale_t plain() {
+  static locale_t c_locale() {
     static const locale_t locale = newlocale(LC_ALL_MASK, "C", nullptr);
     return locale;
   }
-  locale_t hosts_ = uselocale(plain());
+  locale_t host_locale_ = uselocale(c_locale());
 #endif
 };
 
@@ -31,7 +31,7 @@ class PlainNumbers {
 
 Codec::Codec(const AVCodec& encoder, int stream)
     : context_(owned(avcodec_alloc_context3(&encoder))), stream_(stream) {
-  // Demotes this encoder's chatter by one level. FFmpeg's global log settings are the host's.
+  // Lowers this encoder's log messages by one level. FFmpeg's global log settings are the host's.
   context_->log_level_offset = AV_LOG_VERBOSE - AV_LOG_INFO;
   context_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
 }
@@ -45,7 +45,7 @@ void Codec::set_option(const std::string& name, const std::string& value) {
   if (!has_option(name)) {
     refuse("{} has no option \"{}\"; see `ffmpeg -h encoder={}`", encoder, name, encoder);
   }
-  [[maybe_unused]] const PlainNumbers plain;
+  [[maybe_unused]] const ScopedCLocale c_locale;
   if (av_opt_set(context_.get(), name.c_str(), value.c_str(), AV_OPT_SEARCH_CHILDREN) < 0) {
     refuse("{} does not take {}={}; see `ffmpeg -h encoder={}`", encoder, name, value, encoder);
   }
@@ -53,7 +53,7 @@ void Codec::set_option(const std::string& name, const std::string& value) {
 
 void Codec::open() {
   const char* encoder = context_->codec->name;  // A failed open clears the field.
-  [[maybe_unused]] const PlainNumbers plain;
+  [[maybe_unused]] const ScopedCLocale c_locale;
   av_check(avcodec_open2(context_.get(), nullptr, nullptr), ErrorCode::encoder,
            fmt::format("cannot open the encoder {}", encoder));
 }
@@ -75,11 +75,11 @@ void Codec::encode(const AVFrame* frame, const PacketHandler& handle) {
     av_check(status, ErrorCode::encoder, "encoding failed");
     if (packet->size == 0) continue;
     ++packets_given_;
-    // x265 leaves the decoding time to chance until it has had three frames.
+    // x265 leaves the decoding timestamp undefined until it has had three frames.
     const bool is_short = frame == nullptr && frames_taken_ < 3;
     if (is_short && context_->codec_id == AV_CODEC_ID_HEVC) packet->dts = packet->pts;
-    packet->dts = std::max(packet->dts, least_dts_);
-    if (packet->dts != AV_NOPTS_VALUE) least_dts_ = packet->dts + 1;
+    packet->dts = std::max(packet->dts, min_dts_);
+    if (packet->dts != AV_NOPTS_VALUE) min_dts_ = packet->dts + 1;
     // Without a duration, a muxer cuts the last frame off.
     if (context_->codec_type == AVMEDIA_TYPE_VIDEO) packet->duration = 1;
     handle(share_packet(std::move(packet), stream_, context_->time_base));

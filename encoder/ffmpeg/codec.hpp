@@ -16,7 +16,7 @@ class Codec {
   /// For the fields that have to be set before `open`.
   AVCodecContext* operator->() const { return context_.get(); }
 
-  /// For a trial, whose failure is Reel's to report.
+  /// For probing an encoder, where Reel reports the failure itself.
   void silence() { context_->log_level_offset = AV_LOG_DEBUG; }
 
   bool has_option(const std::string& name) const;
@@ -34,14 +34,14 @@ class Codec {
   bool holds_frames() const { return frames_taken_ > packets_given_; }
 
   /// Continues the stream of an encoder that has been flushed.
-  void follow(const Codec& earlier) { least_dts_ = earlier.least_dts_; }
+  void follow(const Codec& earlier) { min_dts_ = earlier.min_dts_; }
 
  private:
   Av<AVCodecContext> context_;
   int stream_;
   std::int64_t frames_taken_ = 0;
   std::int64_t packets_given_ = 0;
-  std::int64_t least_dts_ = AV_NOPTS_VALUE;
+  std::int64_t min_dts_ = AV_NOPTS_VALUE;
 };
 
 }  // namespace reel

@@ -9,13 +9,13 @@
 namespace reel {
 namespace {
 
-struct Family {
+struct CodecFamily {
   std::string_view name;
   std::vector<const char*> encoders;
 };
 
-const std::vector<Family>& families() {
-  static const auto* const table = new std::vector<Family>{
+const std::vector<CodecFamily>& families() {
+  static const auto* const table = new std::vector<CodecFamily>{
       {"h264", {"libx264", "libx264rgb", "libopenh264"}},
       {"hevc", {"libx265"}},
       {"vp9", {"libvpx-vp9"}},
@@ -44,7 +44,7 @@ const std::vector<Container>& containers() {
        .usual_codecs = "h264, hevc, vp9 or av1",
        .lossy = {"h264", "vp9", "mpeg4"},
        .lossless = {"h264"},
-       .sound = {"aac", "opus"},
+       .audio_codecs = {"aac", "opus"},
        .hdr = {"hevc", "av1"}},
       {.extension = "mkv",
        .muxer = "matroska",
@@ -53,8 +53,8 @@ const std::vector<Container>& containers() {
        .lossy = {"h264", "vp9", "mpeg4"},
        .lossless = {"ffv1"},
        .with_alpha = {"vp9", "ffv1"},
-       .sound = {"aac", "opus", "flac", "pcm"},
-       .lossless_sound = "flac",
+       .audio_codecs = {"aac", "opus", "flac", "pcm"},
+       .lossless_audio_codec = "flac",
        .hdr = {"hevc", "av1"}},
       {.extension = "mov",
        .muxer = "mov",
@@ -63,8 +63,8 @@ const std::vector<Container>& containers() {
        .lossy = {"h264", "mpeg4"},
        .lossless = {"h264", "png"},
        .with_alpha = {"prores", "png"},
-       .sound = {"aac", "pcm"},
-       .lossless_sound = "pcm",
+       .audio_codecs = {"aac", "pcm"},
+       .lossless_audio_codec = "pcm",
        .hdr = {"hevc", "prores"}},
       {.extension = "webm",
        .muxer = "webm",
@@ -73,14 +73,14 @@ const std::vector<Container>& containers() {
        .lossy = {"vp9", "av1"},
        .lossless = {"vp9"},
        .with_alpha = {"vp9"},
-       .sound = {"opus"},
+       .audio_codecs = {"opus"},
        .hdr = {"vp9", "av1"}},
       {.extension = "m3u8",
        .muxer = "mpegts",
        .name = "HLS",
        .usual_codecs = "h264 or hevc",
        .lossy = {"h264"},
-       .sound = {"aac"},
+       .audio_codecs = {"aac"},
        .max_tracks = 1,
        .live = true},
       images(Container::Kind::animation, "gif", "GIF", "gif", false, true),
@@ -135,7 +135,7 @@ const Container& container_for_scheme(std::string_view scheme) {
                                                 .name = "RTMP",
                                                 .usual_codecs = "h264",
                                                 .lossy = {"h264"},
-                                                .sound = {"aac"},
+                                                .audio_codecs = {"aac"},
                                                 .max_tracks = 1,
                                                 .live = true};
   static const auto* const srt = new Container{.extension = "",
@@ -143,7 +143,7 @@ const Container& container_for_scheme(std::string_view scheme) {
                                                .name = "SRT",
                                                .usual_codecs = "h264 or hevc",
                                                .lossy = {"h264"},
-                                               .sound = {"aac", "opus"},
+                                               .audio_codecs = {"aac", "opus"},
                                                .live = true};
   if (scheme != "rtmp" && scheme != "rtmps" && scheme != "srt")
     refuse("Reel streams to rtmp://, rtmps:// and srt:// only");
@@ -161,7 +161,7 @@ const AVCodec& audio_encoder_for(std::string_view name) {
 }
 
 std::vector<const AVCodec*> video_encoders_for(std::string_view name) {
-  const auto family = std::ranges::find(families(), name, &Family::name);
+  const auto family = std::ranges::find(families(), name, &CodecFamily::name);
   std::vector<const AVCodec*> encoders;
   if (family != families().end()) {
     for (const char* encoder : family->encoders) {
@@ -172,7 +172,7 @@ std::vector<const AVCodec*> video_encoders_for(std::string_view name) {
   const AVCodec* named = avcodec_find_encoder_by_name(std::string(name).c_str());
   if (named != nullptr && named->type == AVMEDIA_TYPE_VIDEO) return {named};
   std::vector<std::string_view> names;
-  for (const Family& known : families()) names.push_back(known.name);
+  for (const CodecFamily& known : families()) names.push_back(known.name);
   refuse("unknown codec \"{}\"; use {} or a video encoder that `ffmpeg -encoders` lists", name,
          fmt::join(names, ", "));
 }

@@ -19,8 +19,9 @@ struct Container {
   std::vector<std::string_view> lossy;
   std::vector<std::string_view> lossless{};
   std::vector<std::string_view> with_alpha{};
-  std::vector<std::string_view> sound{};  // The first is the default; with none, there is no sound.
-  std::string_view lossless_sound{};
+  std::vector<std::string_view>
+      audio_codecs{};  // The first is the default; with none, there is no audio.
+  std::string_view lossless_audio_codec{};
   int max_tracks = 8;
   bool live = false;
   std::vector<std::string_view> hdr{};
@@ -29,7 +30,7 @@ struct Container {
   const AVOutputFormat& format() const;
   bool holds(AVCodecID codec) const;
 
-  /// MP4 and its kin, which are unplayable without an index unless they are fragmented.
+  /// MP4 and QuickTime, which are unplayable without an index unless they are fragmented.
   bool needs_index() const;
 };
 

@@ -16,7 +16,7 @@ class Demuxer {
   const Streams& streams() const { return streams_; }
 
   /// Gives none at the end of the file. `ends` says where each stream ends, since the demuxer
-  /// forgets that the last packet of sound is partly padding.
+  /// forgets that the last packet of audio is partly padding.
   std::optional<Packet> read(std::span<const Time> ends);
 
  private:

@@ -8,7 +8,7 @@
 namespace reel {
 namespace {
 
-thread_local const std::vector<std::string>* censored_words = nullptr;
+thread_local const std::vector<std::string>* redacted_words = nullptr;
 
 void print_as_ffmpeg(void* source, int level, const char* format, ...) {
   va_list arguments;
@@ -17,12 +17,12 @@ void print_as_ffmpeg(void* source, int level, const char* format, ...) {
   va_end(arguments);
 }
 
-void print_censored(void* source, int level, const char* format, va_list arguments) {
-  if (censored_words == nullptr) return av_log_default_callback(source, level, format, arguments);
+void print_redacted(void* source, int level, const char* format, va_list arguments) {
+  if (redacted_words == nullptr) return av_log_default_callback(source, level, format, arguments);
   std::array<char, 4096> line{};
   std::vsnprintf(line.data(), line.size(), format, arguments);
   const std::string_view text = line.data();
-  for (const std::string& word : *censored_words) {
+  for (const std::string& word : *redacted_words) {
     for (auto at = text.find(word); at != text.npos; at = text.find(word, at + word.size())) {
       std::fill_n(&line[at], word.size(), '*');
     }
@@ -32,9 +32,9 @@ void print_censored(void* source, int level, const char* format, va_list argumen
 
 }  // namespace
 
-void censor_ffmpeg_log() { av_log_set_callback(print_censored); }
+void censor_ffmpeg_log() { av_log_set_callback(print_redacted); }
 
-CensoredAddress::CensoredAddress(const StreamAddress& address) {
+ScopedLogRedaction::ScopedLogRedaction(const StreamAddress& address) {
   for (const char* option : {"rtmp_playpath", "streamid", "passphrase"}) {
     const auto secret = address.secrets.find(option);
     if (secret == address.secrets.end()) continue;
@@ -43,9 +43,9 @@ CensoredAddress::CensoredAddress(const StreamAddress& address) {
     words_.push_back(secret->second.substr(0, secret->second.find('?')));
   }
   std::erase(words_, "");
-  censored_words = &words_;
+  redacted_words = &words_;
 }
 
-CensoredAddress::~CensoredAddress() { censored_words = nullptr; }
+ScopedLogRedaction::~ScopedLogRedaction() { redacted_words = nullptr; }
 
 }  // namespace reel

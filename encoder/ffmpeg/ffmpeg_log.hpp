@@ -9,13 +9,13 @@ namespace reel {
 /// Sets FFmpeg's log callback to one that prints as its own does, less the secrets below.
 void censor_ffmpeg_log();
 
-/// While this lives, what FFmpeg logs on this thread is searched for the address's secrets.
-class CensoredAddress {
+/// While this exists, the address's secrets are masked in what FFmpeg logs on this thread.
+class ScopedLogRedaction {
  public:
-  explicit CensoredAddress(const StreamAddress& address);
-  ~CensoredAddress();
-  CensoredAddress(const CensoredAddress&) = delete;
-  CensoredAddress& operator=(const CensoredAddress&) = delete;
+  explicit ScopedLogRedaction(const StreamAddress& address);
+  ~ScopedLogRedaction();
+  ScopedLogRedaction(const ScopedLogRedaction&) = delete;
+  ScopedLogRedaction& operator=(const ScopedLogRedaction&) = delete;
 
  private:
   std::vector<std::string> words_;

@@ -18,7 +18,7 @@ class FrameEncoder {
                       const PacketHandler& handle) = 0;
   virtual void flush(const PacketHandler& handle) = 0;
 
-  /// Brings out the frames inside the encoder, if it can, and leaves it ready for more.
+  /// Outputs the frames buffered in the encoder, if it can, and leaves it ready for more.
   virtual void drain(const PacketHandler& handle) = 0;
 };
 

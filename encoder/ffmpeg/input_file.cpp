@@ -73,7 +73,7 @@ void forget_unknown_colours(const AVFormatContext& context) {
 
 }  // namespace
 
-PartFile::PartFile(const std::filesystem::path& path, const AVCodecParameters* known)
+InputFile::InputFile(const std::filesystem::path& path, const AVCodecParameters* known)
     : file_(path, File::Access::read), io_(file_, FileIo::Direction::read) {
   const AVInputFormat* format = format_in(file_);
   AVFormatContext* context = owned(avformat_alloc_context()).release();
@@ -87,12 +87,12 @@ PartFile::PartFile(const std::filesystem::path& path, const AVCodecParameters* k
   for (const AVStream* stream : std::span(context->streams, context->nb_streams)) {
     const AVMediaType type = stream->codecpar->codec_type;
     if (type == AVMEDIA_TYPE_VIDEO && video_ == nullptr) video_ = stream;
-    if (type == AVMEDIA_TYPE_AUDIO) sound_.push_back(stream);
+    if (type == AVMEDIA_TYPE_AUDIO) audio_streams_.push_back(stream);
   }
   if (video_ == nullptr) refuse("it has no video");
 }
 
-FrameRate PartFile::rate(std::span<const std::int64_t> timestamps) const {
+FrameRate InputFile::rate(std::span<const std::int64_t> timestamps) const {
   // Matroska states the rate but rounds the times; MP4 has exact times and states none.
   const bool stated = context_->iformat != av_find_input_format("mov");
   // FFmpeg guesses badly where frames are left out, but they still lie on the rate's grid.
@@ -107,7 +107,7 @@ FrameRate PartFile::rate(std::span<const std::int64_t> timestamps) const {
   return av_q2d(rate);
 }
 
-Options PartFile::metadata() const {
+Options InputFile::metadata() const {
   constexpr std::array<std::string_view, 5> technical{"encoder", "duration", "major_brand",
                                                       "minor_version", "compatible_brands"};
   Options all;
@@ -119,7 +119,7 @@ Options PartFile::metadata() const {
   return all;
 }
 
-std::vector<Marker> PartFile::chapters() const {
+std::vector<Marker> InputFile::chapters() const {
   std::vector<Marker> markers;
   for (const AVChapter* chapter : std::span(context_->chapters, context_->nb_chapters)) {
     markers.push_back(
@@ -128,7 +128,7 @@ std::vector<Marker> PartFile::chapters() const {
   return markers;
 }
 
-StreamInfo PartFile::describe(const AVStream& stream, FrameRate units) const {
+StreamInfo InputFile::describe(const AVStream& stream, FrameRate units) const {
   Av<AVCodecParameters> parameters = owned(avcodec_parameters_alloc());
   if (avcodec_parameters_copy(parameters.get(), stream.codecpar) < 0) throw std::bad_alloc();
   // A tag belongs to its container, but for ProRes it is the profile.
@@ -139,7 +139,7 @@ StreamInfo PartFile::describe(const AVStream& stream, FrameRate units) const {
           mastering_peak_of(stream)};
 }
 
-Av<AVPacket> PartFile::read() {
+Av<AVPacket> InputFile::read() {
   Av<AVPacket> packet = owned(av_packet_alloc());
   const int status = av_read_frame(context_.get(), packet.get());
   io_.rethrow();

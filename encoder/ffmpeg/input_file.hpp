@@ -6,15 +6,15 @@
 
 namespace reel {
 
-/// A video file of which nothing is known beforehand, open for reading.
-class PartFile {
+/// Reads a video file whose streams are not known in advance, such as a part to be joined.
+class InputFile {
  public:
   /// Throws unless it is MP4, QuickTime, Matroska or WebM, with video in it.
   /// Video that has the same header as the `known` one need not be decoded.
-  PartFile(const std::filesystem::path& path, const AVCodecParameters* known);
+  InputFile(const std::filesystem::path& path, const AVCodecParameters* known);
 
   const AVStream& video() const { return *video_; }
-  const std::vector<const AVStream*>& sound() const { return sound_; }
+  const std::vector<const AVStream*>& audio_streams() const { return audio_streams_; }
 
   /// The video's rate, as the file gives it or as the timestamps of all its frames show it.
   FrameRate rate(std::span<const std::int64_t> timestamps) const;
@@ -34,7 +34,7 @@ class PartFile {
   FileIo io_;
   Av<AVFormatContext> context_;
   const AVStream* video_ = nullptr;
-  std::vector<const AVStream*> sound_;
+  std::vector<const AVStream*> audio_streams_;
 };
 
 }  // namespace reel

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int chromaticity_units = 50'000;
 constexpr int luminance_units = 10'000;
-constexpr int least_luminance = 1;
+constexpr int min_luminance = 1;
 
 // The x and y of red, green, blue and white.
 constexpr std::array<std::array<int, 2>, 4> chromaticities{
@@ -27,7 +27,7 @@ std::string mastering_text(double peak_nits, double chromaticity_unit, double lu
   };
   return fmt::format("G{}B{}R{}WP{}L({},{})", point(1), point(2), point(0), point(3),
                      std::round(peak_nits * luminance_units) / luminance_unit,
-                     least_luminance / luminance_unit);
+                     min_luminance / luminance_unit);
 }
 
 constexpr AVPacketSideDataType mastering_type = AV_PKT_DATA_MASTERING_DISPLAY_METADATA;
@@ -67,7 +67,7 @@ void add_mastering(AVStream& stream, double peak_nits) {
     AVRational* xy = point < 3 ? display.display_primaries[point] : display.white_point;
     for (int i = 0; i < 2; ++i) xy[i] = {chromaticities[point][i], chromaticity_units};
   }
-  display.min_luminance = {least_luminance, luminance_units};
+  display.min_luminance = {min_luminance, luminance_units};
   display.max_luminance = {static_cast<int>(std::lround(peak_nits * luminance_units)),
                            luminance_units};
   display.has_primaries = display.has_luminance = 1;

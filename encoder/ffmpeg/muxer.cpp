@@ -30,7 +30,7 @@ Muxer::Muxer(const Container& container, AvIo& io, const Streams& streams, const
   if (container.needs_index() && streams[0].units.per_second() > 255) {
     av_dict_set(&context->metadata, "timecode", nullptr, 0);
   }
-  const std::size_t held = 1 + (container.sound.empty() ? 0 : container.max_tracks);
+  const std::size_t held = 1 + (container.audio_codecs.empty() ? 0 : container.max_tracks);
   for (const StreamInfo& info : std::span(streams).first(std::min(held, streams.size()))) {
     add_stream(container, info);
   }

@@ -6,7 +6,7 @@
 
 namespace reel {
 
-NetworkIo::NetworkIo(const StreamAddress& address) : censored_(address) {
+NetworkIo::NetworkIo(const StreamAddress& address) : redaction_(address) {
   const AVIOInterruptCB out_of_time{
       [](void* self) -> int { return monotonic_now() > static_cast<NetworkIo*>(self)->deadline_; },
       this};
@@ -24,13 +24,13 @@ NetworkIo::NetworkIo(const StreamAddress& address) : censored_(address) {
 }
 
 NetworkIo::~NetworkIo() {
-  if (context_->error < 0) deadline_ = {};  // There is nobody to say goodbye to.
+  if (context_->error < 0) deadline_ = {};  // The connection is dead, so do not wait.
   avio_closep(&context_);
 }
 
 void NetworkIo::check(int status) const {
   if (status == AVERROR_EXIT)
-    fail(ErrorCode::io, "the server did not respond for {} s", patience.count());
+    fail(ErrorCode::io, "the server did not respond for {} s", timeout.count());
   if (status < 0) fail(ErrorCode::io, "{}", av_reason(status));
 }
 

@@ -5,10 +5,10 @@
 
 namespace reel {
 
-/// One connection to a streaming server. No step waits longer than `patience`.
+/// One connection to a streaming server. No step waits longer than `timeout`.
 class NetworkIo final : public AvIo {
  public:
-  static constexpr std::chrono::seconds patience{5};
+  static constexpr std::chrono::seconds timeout{5};
 
   /// Connects, or throws.
   explicit NetworkIo(const StreamAddress& address);
@@ -17,7 +17,7 @@ class NetworkIo final : public AvIo {
   NetworkIo& operator=(const NetworkIo&) = delete;
 
   /// Call it before each write.
-  void restart_timer() { deadline_ = monotonic_now() + patience; }
+  void restart_timer() { deadline_ = monotonic_now() + timeout; }
 
   AVIOContext* context() const override { return context_; }
   void rethrow() const override { check(context_->error); }
@@ -25,7 +25,7 @@ class NetworkIo final : public AvIo {
  private:
   void check(int status) const;
 
-  CensoredAddress censored_;
+  ScopedLogRedaction redaction_;
   Time deadline_{};
   AVIOContext* context_ = nullptr;
 };

@@ -10,7 +10,7 @@ extern "C" {
 namespace reel {
 namespace {
 
-int check_sound(int status) {
+int check_resampler(int status) {
   return av_check(status, ErrorCode::encoder, "cannot convert the sound");
 }
 
@@ -35,28 +35,28 @@ Resampler::Resampler(PcmFormat from, PcmFormat to)
   AVChannelLayout from_layout = channel_layout_for(from.channels);
   AVChannelLayout to_layout = channel_layout_for(to.channels);
   SwrContext* context = nullptr;
-  check_sound(swr_alloc_set_opts2(&context, &to_layout, to.samples, to.rate, &from_layout,
-                                  from.samples, from.rate, 0, nullptr));
+  check_resampler(swr_alloc_set_opts2(&context, &to_layout, to.samples, to.rate, &from_layout,
+                                      from.samples, from.rate, 0, nullptr));
   context_.reset(context);
-  check_sound(swr_init(context));
+  check_resampler(swr_init(context));
 }
 
-int Resampler::convert(const void* input, int count, std::uint8_t** output, int room) {
+int Resampler::convert(const void* input, int count, std::uint8_t** output, int capacity) {
   const auto* bytes = static_cast<const std::uint8_t*>(input);
-  return check_sound(
-      swr_convert(context_.get(), output, room, input != nullptr ? &bytes : nullptr, count));
+  return check_resampler(
+      swr_convert(context_.get(), output, capacity, input != nullptr ? &bytes : nullptr, count));
 }
 
-int Resampler::room_for(int count) const {
-  return check_sound(swr_get_out_samples(context_.get(), count));
+int Resampler::max_output_for(int count) const {
+  return check_resampler(swr_get_out_samples(context_.get(), count));
 }
 
-std::int64_t Resampler::held() const { return swr_get_delay(context_.get(), rate_); }
+std::int64_t Resampler::buffered_samples() const { return swr_get_delay(context_.get(), rate_); }
 
-void Resampler::stretch(double share) {
+void Resampler::set_compensation(double fraction) {
   const int distance = 100 * rate_;  // Long, for a fine resolution.
-  check_sound(swr_set_compensation(context_.get(), static_cast<int>(std::lround(share * distance)),
-                                   distance));
+  check_resampler(swr_set_compensation(
+      context_.get(), static_cast<int>(std::lround(fraction * distance)), distance));
 }
 
 }  // namespace reel

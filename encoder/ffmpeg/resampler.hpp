@@ -18,23 +18,23 @@ struct PcmFormat {
 /// Mono, stereo, 2.1, quad, 4.1, 5.1, 6.1 or 7.1, in the order of WAV, SDL and OpenAL.
 AVChannelLayout channel_layout_for(int channels);
 
-/// Converts interleaved sound to another rate, layout and sample format. It keeps what it cannot
-/// give out yet. Between equal rates it changes no sample, unless it is asked to `stretch`.
+/// Converts interleaved audio to another rate, layout and sample format. It buffers what it cannot
+/// output yet. Between equal rates it changes no sample, unless `set_compensation` is called.
 class Resampler {
  public:
   Resampler(PcmFormat from, PcmFormat to);
 
-  /// Takes `count` samples, and gives up to `room`. With null input, it gives out its tail.
-  int convert(const void* input, int count, std::uint8_t** output, int room);
+  /// Takes `count` samples, and writes up to `capacity`. Null input flushes the buffered samples.
+  int convert(const void* input, int count, std::uint8_t** output, int capacity);
 
   /// At most how many samples `count` more would give.
-  int room_for(int count) const;
+  int max_output_for(int count) const;
 
   /// The samples taken but not yet given, at the output's rate.
-  std::int64_t held() const;
+  std::int64_t buffered_samples() const;
 
-  /// From now on, makes the sound longer by this share.
-  void stretch(double share);
+  /// From now on, lengthens the audio by this fraction.
+  void set_compensation(double fraction);
 
  private:
   std::unique_ptr<SwrContext, void (*)(SwrContext*)> context_;

@@ -9,7 +9,7 @@
 namespace reel {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::size_t npos = std::string_view::npos;
 
 struct UrlParts {
   std::string scheme;
@@ -43,26 +43,26 @@ std::string percent_decoded(std::string_view text) {
 bool has_plain_extension(std::string_view text) {
   constexpr std::size_t longest = 5;
   const std::size_t dot = text.find_last_of("./?=");
-  return dot != nowhere && text[dot] == '.' && text.size() - dot <= longest + 1 &&
-         text.find('?') == nowhere;
+  return dot != npos && text[dot] == '.' && text.size() - dot <= longest + 1 &&
+         text.find('?') == npos;
 }
 
 // Text that is neither a URL nor a file's name may be a mistyped URL, which ends in its key.
 std::string without_last_part(std::string_view text) {
   const std::size_t query = text.find('?');
-  const std::size_t cut = query != nowhere ? query : text.rfind('/');
+  const std::size_t cut = query != npos ? query : text.rfind('/');
   const std::string_view kept =
-      text.substr(0, cut == nowhere ? cut : text.substr(0, cut + 1).rfind('/') + 1);
-  return cut == nowhere ? std::string(text) : fmt::format("{}...", kept);
+      text.substr(0, cut == npos ? cut : text.substr(0, cut + 1).rfind('/') + 1);
+  return cut == npos ? std::string(text) : fmt::format("{}...", kept);
 }
 
 Options query_options(std::string_view rest) {
   Options options;
-  for (std::size_t at = rest.find('?'); at != nowhere; at = rest.find('&')) {
+  for (std::size_t at = rest.find('?'); at != npos; at = rest.find('&')) {
     rest.remove_prefix(at + 1);
     const std::string_view pair = rest.substr(0, rest.find('&'));
     const std::size_t equals = pair.find('=');
-    if (equals != nowhere)
+    if (equals != npos)
       options[std::string(pair.substr(0, equals))] = percent_decoded(pair.substr(equals + 1));
   }
   return options;
@@ -73,7 +73,7 @@ Options query_options(std::string_view rest) {
 bool is_url(std::string_view text) {
   text = trimmed(text);
   const std::size_t colon = text.find("://");
-  return colon != nowhere && colon > 1 && text.find('/') > colon;
+  return colon != npos && colon > 1 && text.find('/') > colon;
 }
 
 bool is_mistyped_url(std::string_view text) {
@@ -81,8 +81,8 @@ bool is_mistyped_url(std::string_view text) {
   const std::size_t end = lower.find_first_of(":/");
   const std::string scheme = lower.substr(0, end);
   if ((scheme != "rtmp" && scheme != "rtmps" && scheme != "srt") || is_url(text)) return false;
-  return end != nowhere && (lower[end] == ':' ? lower.find_first_of("/?") != nowhere
-                                              : lower.compare(end, 2, "//") == 0);
+  return end != npos &&
+         (lower[end] == ':' ? lower.find_first_of("/?") != npos : lower.compare(end, 2, "//") == 0);
 }
 
 std::string scheme_of(std::string_view url) { return parts_of(url).scheme; }
@@ -104,7 +104,7 @@ StreamAddress::StreamAddress(std::string_view text) : shown(shown_form_of(text))
     return;
   }
   const std::size_t slash = parts.rest.substr(0, parts.rest.find('?')).rfind('/');
-  if (slash == nowhere || slash == 0 || slash + 1 == parts.rest.size()) {
+  if (slash == npos || slash == 0 || slash + 1 == parts.rest.size()) {
     refuse("the URL must have the form {}://HOST/APPLICATION/KEY", scheme);
   }
   secrets = {{"rtmp_app", std::string(parts.rest.substr(1, slash - 1))},

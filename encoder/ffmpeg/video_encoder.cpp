@@ -11,8 +11,8 @@
 namespace reel {
 namespace {
 
-constexpr Size smallest_trial{64, 64};
-constexpr Size hardware_trial{640, 360};  // Chips refuse tiny pictures.
+constexpr Size probe_size{64, 64};
+constexpr Size hardware_probe_size{640, 360};  // Chips refuse tiny pictures.
 
 Codec configured(const VideoSpec& spec, Size size) {
   Codec codec(*spec.encoder, 0);
@@ -61,13 +61,13 @@ void with_fallbacks(VideoSpec& spec, Work&& work) {
 // them, since it might refuse so small a picture.
 void try_options(const VideoSpec& spec) {
   if (spec.preset.empty() && spec.options.empty()) return;
-  VideoSpec trial = spec;
-  trial.cores = 1;
-  trial.cores_are_set = true;
-  const auto opens = [&] { return attempt([&] { opened(trial, smallest_trial); }).ok(); };
+  VideoSpec probe = spec;
+  probe.cores = 1;
+  probe.cores_are_set = true;
+  const auto opens = [&] { return attempt([&] { opened(probe, probe_size); }).ok(); };
   if (opens()) return;
-  trial.preset.clear();
-  trial.options.clear();
+  probe.preset.clear();
+  probe.options.clear();
   if (!opens()) return;
 
   std::vector<std::string> chosen;
@@ -103,15 +103,15 @@ StreamInfo VideoEncoder::stream_info() const {
 }
 
 void VideoEncoder::check_option_names(const VideoSpec& spec) {
-  if (!spec.fallback) configured(spec, smallest_trial);
+  if (!spec.fallback) configured(spec, probe_size);
 }
 
 VideoSpec VideoEncoder::first_that_works(VideoSpec spec) {
   with_fallbacks(spec, [&] {
     if (is_hardware(*spec.encoder)) {
-      opened(spec, hardware_trial);
+      opened(spec, hardware_probe_size);
     } else {
-      configured(spec, smallest_trial);
+      configured(spec, probe_size);
       try_options(spec);
     }
   });

@@ -2,34 +2,34 @@
 
 namespace reel {
 
-AnimationOutput::AnimationOutput(FileOptions options, const VideoSpec& video, SinkHost& host)
+AnimationOutput::AnimationOutput(FileOptions options, const VideoSpec& video, SinkContext& context)
     : options_(std::move(options)),
       format_(animation_format_for(video)),
-      host_(host),
+      context_(context),
       file_(options_) {}
 
 void AnimationOutput::begin(const Streams& streams, Time /*origin*/) {
   size_ = {streams[0].parameters->width, streams[0].parameters->height};
-  host_.note_new_part();
-  options_.naming_path([&] { file_.truncate(0); });
+  context_.count_new_part();
+  options_.with_path_in_errors([&] { file_.truncate(0); });
 }
 
 void AnimationOutput::write(const Packet& packet) {
   const std::int64_t before = length_;
   try {
-    options_.naming_path([&] { end_after({packet.data->data, packet.bytes}); });
+    options_.with_path_in_errors([&] { append_frame({packet.data->data, packet.bytes}); });
   } catch (const Failure&) {
     // Back to the frames that fitted.
     attempt([&] {
       file_.truncate(before);
-      if (frames_ > 0) end_after({});
+      if (frames_ > 0) append_frame({});
     });
     throw;
   }
-  host_.note_bytes(length_ - before);
+  context_.count_bytes(length_ - before);
 }
 
-void AnimationOutput::end_after(std::span<const std::uint8_t> frame) {
+void AnimationOutput::append_frame(std::span<const std::uint8_t> frame) {
   const std::int64_t frames = frames_ + (frame.empty() ? 0 : 1);
   const std::int64_t bytes_of_frames = bytes_of_frames_ + std::ssize(frame);
   const Bytes header = format_->header(size_, frames, bytes_of_frames);

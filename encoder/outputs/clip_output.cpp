@@ -2,29 +2,29 @@
 
 namespace reel {
 
-ClipOutput::ClipOutput(FileOptions options, SinkHost& host)
-    : options_(std::move(options)), host_(host), draft_(options_.path), io_(draft_.file()) {
+ClipOutput::ClipOutput(FileOptions options, SinkContext& context)
+    : options_(std::move(options)), context_(context), draft_(options_.path), io_(draft_.file()) {
   check_name_is_free(options_.path, options_.overwrite);
 }
 
 void ClipOutput::begin(const Streams& streams, Time origin) {
   origin_ = origin;
-  options_.naming_path(
+  options_.with_path_in_errors(
       [&] { muxer_.emplace(*options_.container, io_, streams, options_.plain(origin)); });
 }
 
 void ClipOutput::write(const Packet& packet) {
-  options_.naming_path([&] { muxer_->write(packet); });
+  options_.with_path_in_errors([&] { muxer_->write(packet); });
 }
 
 void ClipOutput::finish() {
-  options_.naming_path([&] {
-    muxer_->finish(host_.events().markers_in(origin_, muxer_->end()));
+  options_.with_path_in_errors([&] {
+    muxer_->finish(context_.events().markers_in(origin_, muxer_->end()));
     io_.finish();
     if (std::filesystem::exists(options_.path)) draft_.file().sync();  // There is a file to lose.
     draft_.publish(options_.overwrite);
   });
-  host_.note_bytes(draft_.file().size());
+  context_.count_bytes(draft_.file().size());
 }
 
 }  // namespace reel

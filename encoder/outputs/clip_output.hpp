@@ -11,7 +11,7 @@ namespace reel {
 /// A short file, written in one pass, that takes its name only when it is whole.
 class ClipOutput final : public PacketSink {
  public:
-  ClipOutput(FileOptions options, SinkHost& host);
+  ClipOutput(FileOptions options, SinkContext& context);
 
   void begin(const Streams& streams, Time origin) override;
   void write(const Packet& packet) override;
@@ -19,9 +19,9 @@ class ClipOutput final : public PacketSink {
 
  private:
   FileOptions options_;
-  SinkHost& host_;
+  SinkContext& context_;
   DraftFile draft_;
-  WriteBehind io_;
+  AsyncFileIo io_;
   Time origin_{};
   std::optional<Muxer> muxer_;
 };

@@ -43,19 +43,20 @@ std::int64_t FileOptions::index_bytes(const Streams& streams, std::int64_t packe
                                       const std::vector<Marker>& markers) const {
   constexpr std::int64_t per_entry = 48;  // One in each of the sample tables.
   constexpr std::int64_t per_track = 2048;
-  std::int64_t room = per_entry * packets + (markers.empty() ? 0 : per_track);
+  std::int64_t bytes = per_entry * packets + (markers.empty() ? 0 : per_track);
   for (const StreamInfo& stream : streams) {
-    room += per_track + std::int64_t{2} * stream.parameters->extradata_size +
-            2 * std::ssize(stream.title);
+    bytes += per_track + std::int64_t{2} * stream.parameters->extradata_size +
+             2 * std::ssize(stream.title);
   }
-  for (const Marker& marker : markers) room += 2 * per_entry + std::ssize(marker.title);
-  for (const auto& [key, value] : metadata) room += per_entry + std::ssize(key) + std::ssize(value);
-  return room;
+  for (const Marker& marker : markers) bytes += 2 * per_entry + std::ssize(marker.title);
+  for (const auto& [key, value] : metadata)
+    bytes += per_entry + std::ssize(key) + std::ssize(value);
+  return bytes;
 }
 
-ClaimedFile::ClaimedFile(const FileOptions& options) : File(options.path, options.access()) {}
+ReservedFile::ReservedFile(const FileOptions& options) : File(options.path, options.access()) {}
 
-ClaimedFile::~ClaimedFile() {
+ReservedFile::~ReservedFile() {
   std::error_code absent;
   if (is_new() && std::filesystem::is_empty(path(), absent))
     std::filesystem::remove(path(), absent);

@@ -21,7 +21,8 @@ struct FileOptions {
   /// For a file that plays once it is finished. With `index_bytes`, MP4's index comes first.
   Muxer::Setup plain(Time origin, std::int64_t index_bytes = 0) const;
 
-  /// Room for an index before the data, which lets a player start while it downloads.
+  /// The space to reserve for an index before the data, which lets a player start while it
+  /// downloads.
   std::int64_t index_bytes(const Streams& streams, std::int64_t packets,
                            const std::vector<Marker>& markers) const;
 
@@ -29,17 +30,16 @@ struct FileOptions {
 
   /// Runs `work`, and puts the path in any error.
   template <class Work>
-  decltype(auto) naming_path(Work&& work) const {
+  decltype(auto) with_path_in_errors(Work&& work) const {
     return explained([&] { return fmt::format("cannot write \"{}\"", path.string()); }, work);
   }
 };
 
-/// A file that is claimed now and written later. If nothing is ever written, it is as it was
-/// before.
-class ClaimedFile : public File {
+/// A file that is opened now and written later. If nothing is written, the path is left as it was.
+class ReservedFile : public File {
  public:
-  explicit ClaimedFile(const FileOptions& options);
-  ~ClaimedFile();
+  explicit ReservedFile(const FileOptions& options);
+  ~ReservedFile();
 };
 
 }  // namespace reel

@@ -5,35 +5,35 @@
 
 namespace reel {
 
-FileOutput::FileOutput(FileOptions options, SinkHost& host)
+FileOutput::FileOutput(FileOptions options, SinkContext& context)
     : options_(std::move(options)),
-      host_(host),
+      context_(context),
       file_(options_),
       io_(file_, FileIo::Direction::write) {}
 
 // Half a fragment would make players report damage at the end, and a header alone does not play.
 FileOutput::~FileOutput() {
   if (streams_.empty() || is_finished_) return;
-  attempt([&] { file_.truncate(whole_bytes_ > header_bytes_ ? whole_bytes_ : 0); });
+  attempt([&] { file_.truncate(written_bytes_ > header_bytes_ ? written_bytes_ : 0); });
 }
 
 template <class Work>
 void FileOutput::writing(Work&& work) {
-  options_.naming_path(work);
+  options_.with_path_in_errors(work);
   const std::int64_t bytes = file_.is_regular() ? file_.size() : avio_tell(io_.context());
-  host_.note_bytes(bytes - std::exchange(whole_bytes_, bytes));
+  context_.count_bytes(bytes - std::exchange(written_bytes_, bytes));
 }
 
 void FileOutput::begin(const Streams& streams, Time origin) {
   streams_ = streams;
   origin_ = origin;
   ends_.resize(streams.size());
-  host_.note_new_part();
+  context_.count_new_part();
   writing([&] {
     file_.truncate(0);
     muxer_.emplace(*options_.container, io_, streams, options_.crash_safe(origin));
   });
-  header_bytes_ = whole_bytes_;
+  header_bytes_ = written_bytes_;
 }
 
 void FileOutput::write(const Packet& packet) {
@@ -48,7 +48,7 @@ void FileOutput::write(const Packet& packet) {
 }
 
 void FileOutput::finish() {
-  const std::vector<Marker> markers = host_.events().markers_in(origin_, muxer_->end());
+  const std::vector<Marker> markers = context_.events().markers_in(origin_, muxer_->end());
   writing([&] {
     if (file_.was_deleted()) fail(ErrorCode::io, "it was deleted while it was being written");
     muxer_->finish(markers);
@@ -64,7 +64,7 @@ void FileOutput::finish() {
 // The fragmented file stays until the indexed one is safely on the disk.
 void FileOutput::add_index(std::vector<Marker> markers) {
   // The copy must not fill a disk to which other parts or outputs are still being written.
-  const std::uintmax_t needed = whole_bytes_ + std::min<std::int64_t>(whole_bytes_, 1 << 30);
+  const std::uintmax_t needed = written_bytes_ + std::min<std::int64_t>(written_bytes_, 1 << 30);
   if (std::filesystem::space(file_.path()).available < needed)
     fail(ErrorCode::io, "the disk is nearly full");
   for (Marker& marker : markers) marker.time -= origin_;
@@ -80,7 +80,7 @@ void FileOutput::add_index(std::vector<Marker> markers) {
   indexed.finish(markers);
   draft.file().sync();
   draft.publish(true);
-  host_.note_bytes(draft.file().size() - whole_bytes_);
+  context_.count_bytes(draft.file().size() - written_bytes_);
 }
 
 }  // namespace reel

@@ -11,8 +11,8 @@ namespace reel {
 /// A video file that plays up to its last second whenever the program dies.
 class FileOutput final : public PacketSink {
  public:
-  /// Claims the path at once. A file that it may overwrite is untouched until the first packet.
-  FileOutput(FileOptions options, SinkHost& host);
+  /// Reserves the path at once. A file that it may overwrite is untouched until the first packet.
+  FileOutput(FileOptions options, SinkContext& context);
   ~FileOutput() override;
 
   void begin(const Streams& streams, Time origin) override;
@@ -25,8 +25,8 @@ class FileOutput final : public PacketSink {
   void add_index(std::vector<Marker> markers);
 
   FileOptions options_;
-  SinkHost& host_;
-  ClaimedFile file_;
+  SinkContext& context_;
+  ReservedFile file_;
   FileIo io_;
   Streams streams_;
   Time origin_{};
@@ -34,7 +34,7 @@ class FileOutput final : public PacketSink {
   std::optional<Muxer> muxer_;
   std::int64_t packets_ = 0;
   std::int64_t header_bytes_ = 0;
-  std::int64_t whole_bytes_ = 0;  // Written by calls that succeeded.
+  std::int64_t written_bytes_ = 0;  // Written by calls that succeeded.
   bool is_finished_ = false;
 };
 

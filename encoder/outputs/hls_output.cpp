@@ -21,10 +21,10 @@ std::string as_url(const std::filesystem::path& name) {
 
 }  // namespace
 
-HlsOutput::HlsOutput(FileOptions options, Time keyframe_interval, SinkHost& host)
+HlsOutput::HlsOutput(FileOptions options, Time keyframe_interval, SinkContext& context)
     : options_(std::move(options)),
       interval_(std::max<Time>(keyframe_interval, std::chrono::seconds(1))),
-      host_(host),
+      context_(context),
       playlist_(options_) {}
 
 // After a failure the playlist ends with its last whole segment, or else players would wait for
@@ -43,7 +43,7 @@ HlsOutput::~HlsOutput() {
 
 void HlsOutput::begin(const Streams& streams, Time origin) {
   segment_start_ = origin;
-  options_.naming_path([&] {
+  options_.with_path_in_errors([&] {
     open_segment();
     io_.emplace(*segment_, FileIo::Direction::write);
     muxer_.emplace(*options_.container, *io_, streams,
@@ -58,7 +58,7 @@ void HlsOutput::begin(const Streams& streams, Time origin) {
 }
 
 void HlsOutput::write(const Packet& packet) {
-  options_.naming_path([&] {
+  options_.with_path_in_errors([&] {
     if (packet.is_video_keyframe() && packet.time - segment_start_ > interval_ / 2) {
       muxer_->flush();
       list_segment(packet.time);
@@ -70,7 +70,7 @@ void HlsOutput::write(const Packet& packet) {
 }
 
 void HlsOutput::finish() {
-  options_.naming_path([&] {
+  options_.with_path_in_errors([&] {
     muxer_->finish();
     list_segment(muxer_->end());
     append(end_of_list);
@@ -87,7 +87,7 @@ void HlsOutput::open_segment() {
   segment_ = std::make_unique<File>(path, options_.access());
   segment_is_listed_ = false;
   segment_->truncate(0);
-  host_.note_new_part();
+  context_.count_new_part();
 }
 
 void HlsOutput::list_segment(Time end) {
@@ -99,7 +99,7 @@ void HlsOutput::list_segment(Time end) {
   listed_bytes_ = playlist_.size();
   segment_is_listed_ = true;
   segment_start_ = end;
-  host_.note_bytes(segment_->size());
+  context_.count_bytes(segment_->size());
 }
 
 void HlsOutput::append(std::string_view lines) {

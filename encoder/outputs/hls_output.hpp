@@ -12,7 +12,7 @@ namespace reel {
 /// FFmpeg's own HLS muxer would read the user's path as a pattern, and overwrite segments unasked.
 class HlsOutput final : public PacketSink {
  public:
-  HlsOutput(FileOptions options, Time keyframe_interval, SinkHost& host);
+  HlsOutput(FileOptions options, Time keyframe_interval, SinkContext& context);
   ~HlsOutput() override;
 
   void begin(const Streams& streams, Time origin) override;
@@ -26,8 +26,8 @@ class HlsOutput final : public PacketSink {
 
   FileOptions options_;
   Time interval_;
-  SinkHost& host_;
-  ClaimedFile playlist_;
+  SinkContext& context_;
+  ReservedFile playlist_;
   int segment_number_ = 0;
   Time segment_start_{};
   std::int64_t listed_bytes_ = 0;  // Of the playlist, up to its last whole entry.

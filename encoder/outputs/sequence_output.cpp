@@ -5,9 +5,9 @@
 namespace reel {
 
 SequenceOutput::SequenceOutput(FileOptions options, std::int64_t first, std::int64_t end,
-                               SinkHost& host)
+                               SinkContext& context)
     : options_(std::move(options)),
-      host_(host),
+      context_(context),
       before_(options_.path.stem().string() + "-"),
       after_(options_.path.extension().string()),
       next_(first) {
@@ -20,7 +20,7 @@ SequenceOutput::SequenceOutput(FileOptions options, std::int64_t first, std::int
     digits_ = digits;
     after_ = name.substr(at + mark.size());
   }
-  const DraftFile trial(options_.path.parent_path() / name_of(first));
+  const DraftFile probe(options_.path.parent_path() / name_of(first));
   if (!options_.overwrite) refuse_to_replace(end);
 }
 
@@ -42,14 +42,14 @@ void SequenceOutput::refuse_to_replace(std::int64_t end) const {
 void SequenceOutput::write(const Packet& packet) {
   FileOptions image = options_;
   image.path.replace_filename(name_of(next_++));
-  image.naming_path([&] {
+  image.with_path_in_errors([&] {
     check_name_is_free(image.path, image.overwrite);
     DraftFile draft(image.path);
     draft.file().write({packet.data->data, packet.bytes});
     draft.publish(image.overwrite);
   });
-  host_.note_new_part();
-  host_.note_bytes(static_cast<std::int64_t>(packet.bytes));
+  context_.count_new_part();
+  context_.count_bytes(static_cast<std::int64_t>(packet.bytes));
 }
 
 }  // namespace reel

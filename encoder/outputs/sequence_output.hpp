@@ -11,7 +11,7 @@ class SequenceOutput final : public PacketSink {
  public:
   /// Throws if the folder cannot be written, or holds a file with a number from `first` up to
   /// `end`.
-  SequenceOutput(FileOptions options, std::int64_t first, std::int64_t end, SinkHost& host);
+  SequenceOutput(FileOptions options, std::int64_t first, std::int64_t end, SinkContext& context);
 
   void begin(const Streams& /*streams*/, Time /*origin*/) override {}
   void write(const Packet& packet) override;
@@ -22,7 +22,7 @@ class SequenceOutput final : public PacketSink {
   void refuse_to_replace(std::int64_t end) const;
 
   FileOptions options_;
-  SinkHost& host_;
+  SinkContext& context_;
   std::string before_;
   int digits_ = 6;
   std::string after_;

@@ -14,7 +14,7 @@ struct SplitRule {
 /// The parts of run.mp4 are run.mp4, run_002.mp4, run_003.mp4 and so on.
 class SplitOutput final : public PacketSink {
  public:
-  SplitOutput(FileOptions options, SplitRule rule, SinkHost& host);
+  SplitOutput(FileOptions options, SplitRule rule, SinkContext& context);
 
   void begin(const Streams& streams, Time origin) override;
   void write(const Packet& packet) override;
@@ -23,11 +23,11 @@ class SplitOutput final : public PacketSink {
  private:
   bool should_split_at(Time time);
   void split_at(Time time);
-  std::unique_ptr<FileOutput> claim_next_part();
+  std::unique_ptr<FileOutput> reserve_next_part();
 
   FileOptions options_;
   SplitRule rule_;
-  SinkHost& host_;
+  SinkContext& context_;
   Streams streams_;
   std::unique_ptr<FileOutput> part_;
   int part_number_ = 1;
@@ -35,8 +35,8 @@ class SplitOutput final : public PacketSink {
   std::int64_t part_bytes_ = 0;
   std::int64_t group_bytes_ = 0;  // Since the last keyframe.
   std::int64_t largest_group_ = 0;
-  Status last_part_;
-  BackgroundThread finisher_;  // Indexing a part takes too long to hold the next one up.
+  Status previous_parts_status_;
+  BackgroundThread finish_thread_;  // Indexing a part takes too long to hold the next one up.
 };
 
 }  // namespace reel

@@ -10,39 +10,39 @@ namespace reel {
 using namespace std::chrono_literals;
 
 StreamOutput::StreamOutput(StreamAddress address, const Container& container, Options metadata,
-                           SinkHost& host)
+                           SinkContext& context)
     : address_(std::move(address)),
       container_(container),
       metadata_(std::move(metadata)),
-      host_(host) {}
+      context_(context) {}
 
 void StreamOutput::begin(const Streams& streams, Time /*origin*/) { streams_ = streams; }
 
 void StreamOutput::write(const Packet& packet) {
-  if (!is_wanted(packet)) return host_.note_dropped(packet);
+  if (!is_wanted(packet)) return context_.count_dropped(packet);
   const Status sent = attempt([&] {
     if (!muxer_) connect(packet.time);
     send(packet);
   });
   if (sent) return;
-  host_.note_dropped(packet);
+  context_.count_dropped(packet);
   disconnect(sent.error());
 }
 
 bool StreamOutput::is_wanted(const Packet& packet) {
   const Time now = monotonic_now();
   // The host waits for the last packets, so they get a bounded time, and no reconnect.
-  if (host_.is_closing() && !give_up_at_) give_up_at_ = now + 2s;
-  if (give_up_at_ && (now > *give_up_at_ || (!muxer_ && !trouble_.ok()))) return false;
+  if (context_.is_closing() && !give_up_at_) give_up_at_ = now + 2s;
+  if (give_up_at_ && (now > *give_up_at_ || (!muxer_ && !last_error_.ok()))) return false;
 
-  const Time lag = host_.lag_of(packet);
+  const Time lag = context_.lag_of(packet);
   if (muxer_) {
     skipping_ = packet.is_video_keyframe() ? lag > (skipping_ ? 1s : 3s) : skipping_ || lag > 3s;
     return !skipping_;
   }
-  if (now < next_attempt_ || (lag > 1s && !trouble_.ok())) return false;
+  if (now < next_attempt_ || (lag > 1s && !last_error_.ok())) return false;
   if (!packet.is_video_keyframe() && !std::exchange(keyframe_requested_, true))
-    host_.events().request_keyframe();
+    context_.events().request_keyframe();
   return packet.is_video_keyframe();
 }
 
@@ -56,7 +56,7 @@ void StreamOutput::connect(Time origin) {
   bytes_counted_ = 0;
   skipping_ = false;
   ever_connected_ = true;
-  host_.note_new_part();
+  context_.count_new_part();
   log(LogLevel::info, "streaming to {}", address_.shown);
 }
 
@@ -64,26 +64,27 @@ void StreamOutput::send(const Packet& packet) {
   io_->restart_timer();
   muxer_->write(packet);
   const std::int64_t bytes = avio_tell(io_->context());
-  host_.note_bytes(bytes - std::exchange(bytes_counted_, bytes));
+  context_.count_bytes(bytes - std::exchange(bytes_counted_, bytes));
 }
 
 void StreamOutput::disconnect(const Error& cause) {
-  // A server that accepts and hangs up at once is backed off from like one that refuses.
+  // The back-off keeps growing for a server that accepts and then closes at once.
   if (muxer_ && monotonic_now() - connected_at_ > 10s) back_off_ = {};
-  const bool is_news = muxer_ || trouble_.ok();
+  const bool is_first_failure = muxer_ || last_error_.ok();
   muxer_.reset();
   io_.reset();
   back_off_ = std::clamp<Time>(2 * back_off_, 250ms, 10s);
   next_attempt_ = monotonic_now() + back_off_;
   keyframe_requested_ = false;
-  trouble_ =
+  last_error_ =
       Error{cause.code, fmt::format("cannot stream to {}: {}", address_.shown, cause.message)};
-  host_.note_trouble(trouble_.error());
-  log(is_news ? LogLevel::warning : LogLevel::debug, "{}; trying again", trouble_.error().message);
+  context_.report_reconnecting(last_error_.error());
+  log(is_first_failure ? LogLevel::warning : LogLevel::debug, "{}; trying again",
+      last_error_.error().message);
 }
 
 void StreamOutput::finish() {
-  if (!ever_connected_) trouble_.value();
+  if (!ever_connected_) last_error_.value();
   if (!muxer_) return;
   io_->restart_timer();
   attempt([&] { muxer_->finish(); });

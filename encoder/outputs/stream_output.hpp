@@ -12,7 +12,8 @@ namespace reel {
 /// back-off, for as long as the recording runs. It fails only if it never got through at all.
 class StreamOutput final : public PacketSink {
  public:
-  StreamOutput(StreamAddress address, const Container& container, Options metadata, SinkHost& host);
+  StreamOutput(StreamAddress address, const Container& container, Options metadata,
+               SinkContext& context);
 
   void begin(const Streams& streams, Time origin) override;
   void write(const Packet& packet) override;
@@ -27,7 +28,7 @@ class StreamOutput final : public PacketSink {
   StreamAddress address_;
   const Container& container_;
   Options metadata_;
-  SinkHost& host_;
+  SinkContext& context_;
   Streams streams_;
   std::optional<NetworkIo> io_;
   std::optional<Muxer> muxer_;
@@ -39,7 +40,7 @@ class StreamOutput final : public PacketSink {
   bool skipping_ = false;
   bool keyframe_requested_ = false;
   bool ever_connected_ = false;
-  Status trouble_;
+  Status last_error_;
 };
 
 }  // namespace reel

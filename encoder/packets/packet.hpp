@@ -15,7 +15,7 @@ namespace reel {
 /// One encoded stream, as a muxer needs to know it.
 struct StreamInfo {
   std::shared_ptr<const AVCodecParameters> parameters;
-  FrameRate units;  // Of its timestamps: the video's frame rate, or the sound's sample rate.
+  FrameRate units;  // Of its timestamps: the video's frame rate, or the audio's sample rate.
   std::string title{};
   std::optional<double> peak_nits{};  // Of the mastering display, for HDR.
 };

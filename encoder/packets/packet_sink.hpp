@@ -23,14 +23,14 @@ class PacketSink {
 };
 
 /// What a sink can tell and ask the stage that runs it. Thread: any.
-class SinkHost {
+class SinkContext {
  public:
-  virtual void note_bytes(std::int64_t bytes) = 0;
-  virtual void note_new_part() = 0;
-  virtual void note_dropped(const Packet& packet) = 0;
+  virtual void count_bytes(std::int64_t bytes) = 0;
+  virtual void count_new_part() = 0;
+  virtual void count_dropped(const Packet& packet) = 0;
 
   /// The sink has lost its server, and is trying again.
-  virtual void note_trouble(const Error& error) = 0;
+  virtual void report_reconnecting(const Error& error) = 0;
 
   /// Whether the host has asked for a split at or before this time. Says so once for each.
   virtual bool take_split_request(Time time) = 0;
@@ -43,9 +43,9 @@ class SinkHost {
   virtual TimelineEvents& events() const = 0;
 
  protected:
-  ~SinkHost() = default;
+  ~SinkContext() = default;
 };
 
-using SinkFactory = std::function<std::unique_ptr<PacketSink>(SinkHost&)>;
+using SinkFactory = std::function<std::unique_ptr<PacketSink>(SinkContext&)>;
 
 }  // namespace reel

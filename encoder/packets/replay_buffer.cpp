@@ -19,18 +19,18 @@ std::vector<PacketGroup> ReplayBuffer::add(const Packet& packet) {
   ++packets_;
   if (packet.is_video()) end_ = std::max(end_, packet.time + packet.duration);
 
-  std::vector<PacketGroup> fallen;
-  // A packet's wrapping takes memory too, which for a still picture is most of it.
+  std::vector<PacketGroup> evicted;
+  // A packet's AVPacket takes memory too, which for a still picture is most of it.
   const std::size_t max_packets = std::max<std::size_t>(16384, max_bytes_ / 512);
   while (bytes_ > max_bytes_ || packets_ > max_packets ||
          (!older_.empty() && end_ - start_of_group(1) >= length_)) {
     if (older_.empty()) close_newest();  // One group alone is past the bound.
-    fallen.push_back(std::move(older_.front()));
+    evicted.push_back(std::move(older_.front()));
     older_.pop_front();
-    packets_ -= fallen.back()->size();
-    for (const Packet& gone : *fallen.back()) bytes_ -= gone.bytes;
+    packets_ -= evicted.back()->size();
+    for (const Packet& old : *evicted.back()) bytes_ -= old.bytes;
   }
-  return fallen;
+  return evicted;
 }
 
 std::vector<PacketGroup> ReplayBuffer::since(Time start) const {

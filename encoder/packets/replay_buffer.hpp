@@ -14,7 +14,7 @@ class ReplayBuffer {
  public:
   ReplayBuffer(Time length, std::size_t max_bytes) : length_(length), max_bytes_(max_bytes) {}
 
-  /// Returns the groups that fell out, for the caller to free outside any lock.
+  /// Returns the evicted groups, for the caller to free outside any lock.
   std::vector<PacketGroup> add(const Packet& packet);
 
   /// From the last keyframe at or before `start`, or else the oldest. Cheap: groups are shared.

@@ -22,25 +22,26 @@ std::shared_ptr<SourceQueue> AudioStage::add_source(PcmFormat format, bool plana
                                                     bool may_add_track) {
   constexpr std::size_t max_tracks = 8;
   constexpr std::size_t max_sources = 64;
-  auto inlet = std::make_shared<SourceQueue>(format, planar, offline_, events_);
+  auto queue = std::make_shared<SourceQueue>(format, planar, offline_, events_);
   const std::lock_guard lock(mutex_);
-  std::erase_if(inlets_, [](const auto& gone) { return gone.expired(); });
-  if (inlets_.size() == max_sources)
+  std::erase_if(queues_, [](const auto& queue_ref) { return queue_ref.expired(); });
+  if (queues_.size() == max_sources)
     refuse("a recording may have at most {} sources of sound", max_sources);
-  const std::size_t index = std::ranges::find(plans_, track, &TrackPlan::name) - plans_.begin();
-  if (index == plans_.size()) {
+  const std::size_t index =
+      std::ranges::find(track_specs_, track, &TrackSpec::name) - track_specs_.begin();
+  if (index == track_specs_.size()) {
     if (!may_add_track)
       fail(ErrorCode::wrong_state, "a new track of sound must be added before the first frame");
     if (index == max_tracks) refuse("a recording may have at most {} tracks of sound", max_tracks);
     if (!thread_.is_started())
       thread_ = BackgroundThread("reel-sound", niceness_, [this] { run(); });
-    plans_.push_back({track, {format}});
+    track_specs_.push_back({track, {format}});
   } else if (may_add_track) {
-    plans_[index].sources.push_back(format);
+    track_specs_[index].sources.push_back(format);
   }
-  inlets_.push_back(inlet);
-  new_sources_.push_back({inlet, index, delay});
-  return inlet;
+  queues_.push_back(queue);
+  new_sources_.push_back({queue, index, delay});
+  return queue;
 }
 
 void AudioStage::expect_encode() {
@@ -57,23 +58,24 @@ void AudioStage::cancel_encode() {
 void AudioStage::connect(const AudioSpec& spec, const StreamInfo& video,
                          const std::shared_ptr<PacketFanout>& fanout) {
   std::unique_lock lock(mutex_);
-  const std::vector<TrackPlan> plans = spec.codec.empty() ? std::vector<TrackPlan>() : plans_;
+  const std::vector<TrackSpec> track_specs =
+      spec.codec.empty() ? std::vector<TrackSpec>() : track_specs_;
   lock.unlock();
 
   Connection connection{fanout, {}};
   Streams streams{video};
-  for (const TrackPlan& plan : plans) {
+  for (const TrackSpec& track_spec : track_specs) {
     const int stream = static_cast<int>(streams.size());
     streams.push_back(
-        connection.encoders.emplace_back(spec, Track::format_for(plan.sources), stream)
+        connection.encoders.emplace_back(spec, TrackMixer::format_for(track_spec.sources), stream)
             .stream_info());
-    streams.back().title = plan.name;
+    streams.back().title = track_spec.name;
   }
   fanout->begin(std::move(streams));
 
   lock.lock();
-  if (over_) recording_state_.status().value();
-  if (!plans.empty()) new_connections_.push_back(std::move(connection));
+  if (finished_) recording_state_.status().value();
+  if (!track_specs.empty()) new_connections_.push_back(std::move(connection));
   --expected_encodes_;
   wake();
 }
@@ -81,22 +83,22 @@ void AudioStage::connect(const AudioSpec& spec, const StreamInfo& video,
 void AudioStage::close(Time end) {
   const std::lock_guard lock(mutex_);
   if (!end_) end_ = end;
-  for (const auto& inlet : inlets_) {
-    if (const auto living = inlet.lock()) living->close();
+  for (const auto& queue : queues_) {
+    if (const auto queue_in_use = queue.lock()) queue_in_use->close();
   }
   wake();
 }
 
 // With the mutex held.
 void AudioStage::wake() {
-  has_news_ = true;
+  wake_requested_ = true;
   woken_.notify_one();
 }
 
 void AudioStage::run() {
   recording_state_.watch([&] { mix_until_the_end(); });
   std::unique_lock lock(mutex_);
-  over_ = true;
+  finished_ = true;
   connections_.splice(connections_.end(), new_connections_);
   lock.unlock();
   close({});
@@ -109,66 +111,69 @@ void AudioStage::run() {
   }
 }
 
-// The host's audio thread may not even wake another, so this one polls. It hurries while there is
-// much to do, as in an export that runs faster than real time. While nothing is recorded, nothing
-// can be pushed, and it sleeps.
+// The host's audio thread must not make the system call that wakes another, so this thread polls.
+// It polls faster while there is much to do, as in an export that runs faster than real time. While
+// nothing is recorded, nothing can be pushed, and it sleeps.
 void AudioStage::mix_until_the_end() {
-  for (std::optional<Time> pause = 1ms;;) {
-    const News news = wait_for_news(pause);
-    const Time work = drain_sources(news.end.has_value());
-    if (news.may_mix) {
-      for (std::size_t track = 0; track < tracks_.size(); ++track) mix(track, news);
-      if (news.end) return;
+  for (std::optional<Time> poll_interval = 1ms;;) {
+    const Snapshot snapshot = wait_for_snapshot(poll_interval);
+    const Time work = drain_sources(snapshot.end.has_value());
+    if (snapshot.may_mix) {
+      for (std::size_t track = 0; track < tracks_.size(); ++track) mix(track, snapshot);
+      if (snapshot.end) return;
     }
-    const bool at_rest = pause == 20ms && work == Time{} && !news.rolling;
-    pause = work > 100ms ? 200us : std::min<Time>(2 * pause.value_or(1ms), 20ms);
-    if (at_rest) pause.reset();
+    const bool is_idle = poll_interval == 20ms && work == Time{} && !snapshot.is_recording;
+    poll_interval = work > 100ms ? 200us : std::min<Time>(2 * poll_interval.value_or(1ms), 20ms);
+    if (is_idle) poll_interval.reset();
   }
 }
 
-AudioStage::News AudioStage::wait_for_news(std::optional<Time> pause) {
+AudioStage::Snapshot AudioStage::wait_for_snapshot(std::optional<Time> poll_interval) {
   std::unique_lock lock(mutex_);
-  const auto take_news = [&] { return std::exchange(has_news_, false); };
-  pause ? void(woken_.wait_for(lock, *pause, take_news)) : woken_.wait(lock, take_news);
+  const auto take_wake_request = [&] { return std::exchange(wake_requested_, false); };
+  poll_interval ? void(woken_.wait_for(lock, *poll_interval, take_wake_request))
+                : woken_.wait(lock, take_wake_request);
   // Before the sources are drained, so that all that was pushed by this time is there.
   const Timeline& timeline = events_->timeline;
-  const News news{timeline.now(), timeline.stretch().has_value(), expected_encodes_ == 0, end_};
-  const std::vector<TrackPlan> plans = new_sources_.empty() ? std::vector<TrackPlan>() : plans_;
+  const Snapshot snapshot{timeline.now(), timeline.stretch().has_value(), expected_encodes_ == 0,
+                          end_};
+  const std::vector<TrackSpec> track_specs =
+      new_sources_.empty() ? std::vector<TrackSpec>() : track_specs_;
   const std::vector<Source> sources = std::exchange(new_sources_, {});
   connections_.splice(connections_.end(), new_connections_);
   lock.unlock();
 
   connections_.remove_if(
       [](const Connection& connection) { return connection.fanout->has_ended(); });
-  tracks_.resize(std::max(tracks_.size(), plans.size()));
+  tracks_.resize(std::max(tracks_.size(), track_specs.size()));
   for (const Source& source : sources) {
-    Track& track = tracks_[source.track];
-    track.set_format(Track::format_for(plans[source.track].sources));
-    track.voices().emplace_back(source.inlet, track.format(), source.delay, offline_);
+    TrackMixer& track = tracks_[source.track];
+    track.set_format(TrackMixer::format_for(track_specs[source.track].sources));
+    track.inputs().emplace_back(source.queue, track.format(), source.delay, offline_);
   }
-  return news;
+  return snapshot;
 }
 
-Time AudioStage::drain_sources(bool for_the_last_time) {
+Time AudioStage::drain_sources(bool is_last) {
   Time longest{};
-  for (Track& track : tracks_) {
-    for (Voice& voice : track.voices()) {
-      const std::int64_t taken = voice.drain();
-      if (for_the_last_time) voice.finish();
+  for (TrackMixer& track : tracks_) {
+    for (MixerInput& input : track.inputs()) {
+      const std::int64_t taken = input.drain();
+      if (is_last) input.finish();
       recording_state_.count(&Stats::audio_samples, taken);
       recording_state_.count(&Stats::dropped_audio_samples,
-                             static_cast<std::int64_t>(voice.inlet().take_dropped()));
-      longest = std::max(longest, time_from(taken, {1, voice.inlet().format().rate}));
+                             static_cast<std::int64_t>(input.queue().take_dropped()));
+      longest = std::max(longest, time_from(taken, {1, input.queue().format().rate}));
     }
   }
   return longest;
 }
 
-void AudioStage::mix(std::size_t index, const News& news) {
-  Track& track = tracks_[index];
-  const std::int64_t target = target_for(track, news);
-  for (std::int64_t first = track.mixed(); first < target; first = track.mixed()) {
-    const std::span<const float> samples = track.mix_towards(target);
+void AudioStage::mix(std::size_t index, const Snapshot& snapshot) {
+  TrackMixer& track = tracks_[index];
+  const std::int64_t target = target_for(track, snapshot);
+  for (std::int64_t first = track.mixed_samples(); first < target; first = track.mixed_samples()) {
+    const std::span<const float> samples = track.mix_next_block(target);
     for (Connection& connection : connections_) {
       connection.encoders[index].encode(
           first, samples, [&](const Packet& packet) { connection.fanout->write(packet); });
@@ -176,14 +181,14 @@ void AudioStage::mix(std::size_t index, const News& news) {
   }
 }
 
-std::int64_t AudioStage::target_for(const Track& track, const News& news) const {
-  if (news.end) return track.place_of(*news.end);
-  const std::int64_t now = track.place_of(news.now);
+std::int64_t AudioStage::target_for(const TrackMixer& track, const Snapshot& snapshot) const {
+  if (snapshot.end) return track.sample_index_at(*snapshot.end);
+  const std::int64_t now = track.sample_index_at(snapshot.now);
   if (offline_)
-    return std::clamp(track.complete_until(), track.place_of(news.now - Voice::longest_offline_lag),
-                      now);
-  // Time for a callback that is late, or that brings sound which was recorded earlier.
-  return news.rolling ? track.place_of(news.now - 250ms) : now;
+    return std::clamp(track.complete_until(),
+                      track.sample_index_at(snapshot.now - MixerInput::max_offline_lag), now);
+  // Time for a callback that is late, or that brings audio which was recorded earlier.
+  return snapshot.is_recording ? track.sample_index_at(snapshot.now - 250ms) : now;
 }
 
 }  // namespace reel

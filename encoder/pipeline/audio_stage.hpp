@@ -20,7 +20,7 @@ class AudioStage {
   std::shared_ptr<SourceQueue> add_source(PcmFormat format, bool planar, const std::string& track,
                                           Time delay, bool may_add_track);
 
-  /// Holds the mixing back until a `connect` or a `cancel`, so that an encode misses no sound.
+  /// Delays mixing until a `connect` or a `cancel_encode`, so that an encode misses no audio.
   void expect_encode();
   void cancel_encode();
 
@@ -28,17 +28,17 @@ class AudioStage {
   void connect(const AudioSpec& spec, const StreamInfo& video,
                const std::shared_ptr<PacketFanout>& fanout);
 
-  /// The sound ends at this time. Does not wait.
+  /// The audio ends at this time. Does not wait.
   void close(Time end);
   void join() { thread_.join(); }
 
  private:
   struct Source {
-    std::shared_ptr<SourceQueue> inlet;
+    std::shared_ptr<SourceQueue> queue;
     std::size_t track;
     Time delay;
   };
-  struct TrackPlan {
+  struct TrackSpec {
     std::string name;
     std::vector<PcmFormat> sources;  // Those from before the first frame.
   };
@@ -47,38 +47,38 @@ class AudioStage {
     std::vector<AudioEncoder> encoders;
   };
 
-  struct News {
+  struct Snapshot {
     Time now;
-    bool rolling;
+    bool is_recording;
     bool may_mix;
     std::optional<Time> end;
   };
 
   void run();
   void mix_until_the_end();
-  News wait_for_news(std::optional<Time> pause);
+  Snapshot wait_for_snapshot(std::optional<Time> poll_interval);
   void wake();
-  Time drain_sources(bool for_the_last_time);
-  void mix(std::size_t index, const News& news);
-  std::int64_t target_for(const Track& track, const News& news) const;
+  Time drain_sources(bool is_last);
+  void mix(std::size_t index, const Snapshot& snapshot);
+  std::int64_t target_for(const TrackMixer& track, const Snapshot& snapshot) const;
 
   bool offline_;
   int niceness_;
   std::shared_ptr<const TimelineEvents> events_;
   RecordingState& recording_state_;
 
-  std::mutex mutex_;  // For the members down to the blank line; the rest are the worker's.
+  std::mutex mutex_;  // For the members down to the blank line; the rest are the thread's.
   std::condition_variable woken_;
-  bool has_news_ = false;
-  std::vector<TrackPlan> plans_;
-  std::vector<std::weak_ptr<SourceQueue>> inlets_;
+  bool wake_requested_ = false;
+  std::vector<TrackSpec> track_specs_;
+  std::vector<std::weak_ptr<SourceQueue>> queues_;
   std::vector<Source> new_sources_;
   std::list<Connection> new_connections_;
   int expected_encodes_ = 0;
   std::optional<Time> end_;
-  bool over_ = false;
+  bool finished_ = false;
 
-  std::vector<Track> tracks_;
+  std::vector<TrackMixer> tracks_;
   std::list<Connection> connections_;
   TimelineEvents::Listener listener_{*events_, [this] {
                                        const std::lock_guard lock(mutex_);

@@ -28,12 +28,12 @@ void PacketFanout::write(const Packet& packet) {
   const std::lock_guard lock(order_mutex_);
   if (!interleaver_) return;
   interleaver_->add(packet);
-  pass_on_what_is_ready();
+  distribute_ready_packets();
 }
 
 void PacketFanout::release_video() {
   const std::lock_guard lock(order_mutex_);
-  if (interleaver_) pass_on_what_is_ready(true);
+  if (interleaver_) distribute_ready_packets(true);
 }
 
 void PacketFanout::end_stream(int stream) {
@@ -41,7 +41,7 @@ void PacketFanout::end_stream(int stream) {
   if (!interleaver_) return;
   interleaver_->end(stream);
   // Whatever fails here, no output may be left waiting.
-  const Status passed = attempt([&] { pass_on_what_is_ready(); });
+  const Status passed = attempt([&] { distribute_ready_packets(); });
   if (!passed || interleaver_->all_ended()) close_outputs(passed);
   passed.value();
 }
@@ -50,16 +50,16 @@ void PacketFanout::end_all(const Status& encoding) {
   const std::lock_guard lock(order_mutex_);
   if (interleaver_) {
     interleaver_->end_all();
-    recording_state_.watch([&] { pass_on_what_is_ready(); });
+    recording_state_.watch([&] { distribute_ready_packets(); });
   }
   close_outputs(encoding);
 }
 
-void PacketFanout::pass_on_what_is_ready(bool hurry) {
-  while (const std::optional<Packet> packet = interleaver_->next(hurry)) hand_out(*packet);
+void PacketFanout::distribute_ready_packets(bool video_first) {
+  while (const std::optional<Packet> packet = interleaver_->next(video_first)) distribute(*packet);
 }
 
-void PacketFanout::hand_out(const Packet& packet) {
+void PacketFanout::distribute(const Packet& packet) {
   std::vector<PacketGroup> expired;
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const Outputs> outputs = outputs_;
@@ -79,7 +79,7 @@ void PacketFanout::close_outputs(const Status& encoding) {
   for (const auto& output : *outputs_) output->close(encoding);
 }
 
-bool PacketFanout::is_deserted() const {
+bool PacketFanout::has_no_consumer() const {
   const std::lock_guard lock(mutex_);
   return !replay_ && std::ranges::all_of(*outputs_, &OutputStage::is_over);
 }

@@ -25,14 +25,14 @@ class PacketFanout {
   void end_all(const Status& encoding);
 
   /// Whether nothing is left to take the packets.
-  bool is_deserted() const;
+  bool has_no_consumer() const;
   bool has_ended() const;
 
  private:
   using Outputs = std::vector<std::shared_ptr<OutputStage>>;
 
-  void pass_on_what_is_ready(bool hurry = false);
-  void hand_out(const Packet& packet);
+  void distribute_ready_packets(bool video_first = false);
+  void distribute(const Packet& packet);
   void close_outputs(const Status& encoding);
 
   bool realtime_;

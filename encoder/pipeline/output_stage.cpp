@@ -7,7 +7,7 @@ namespace reel {
 
 using namespace std::chrono_literals;
 
-// A packet with no data only wakes the worker, to look at its history or its end again.
+// A packet with no data only wakes the thread, to look at its history or its end again.
 
 OutputStage::OutputStage(Setup setup, int niceness, std::shared_ptr<TimelineEvents> events,
                          RecordingState& recording_state)
@@ -25,19 +25,19 @@ void OutputStage::begin(const Streams& streams, std::vector<PacketGroup> history
     streams_ = streams;
     history_ = std::move(history);
   }
-  inbox_.try_push({});
+  queue_.try_push({});
 }
 
 void OutputStage::offer(const Packet& packet, bool may_wait) {
   if (packet.is_video()) newest_ = packet.time;
   if (packet.is_video_keyframe()) overflowed_ = false;
-  if (!overflowed_ && (may_wait ? inbox_.push(Packet(packet)) : inbox_.try_push(Packet(packet))))
+  if (!overflowed_ && (may_wait ? queue_.push(Packet(packet)) : queue_.try_push(Packet(packet))))
     return;
   if (is_over() || closing_) return;
   if (dropped_frames_ == 0)
     log(LogLevel::warning, "{} is too slow, and is losing frames", setup_.name);
   overflowed_ = true;
-  note_dropped(packet);
+  count_dropped(packet);
 }
 
 void OutputStage::close(const Status& encoding) {
@@ -46,13 +46,13 @@ void OutputStage::close(const Status& encoding) {
     if (!closing_) encoding_ = encoding;
   }
   closing_ = true;
-  inbox_.close();
+  queue_.close();
 }
 
 void OutputStage::stop() {
   Time never = Time::max();
   end_.compare_exchange_strong(never, events_->request_keyframe());
-  inbox_.try_push({});
+  queue_.try_push({});
 }
 
 void OutputStage::split() {
@@ -75,25 +75,25 @@ Status OutputStage::status() const {
   return status_;
 }
 
-void OutputStage::note_bytes(std::int64_t bytes) {
+void OutputStage::count_bytes(std::int64_t bytes) {
   bytes_ += bytes;
   recording_state_.count(&Stats::bytes_written, bytes);
 }
 
-void OutputStage::note_dropped(const Packet& packet) {
+void OutputStage::count_dropped(const Packet& packet) {
   if (!packet.is_video()) return;
   ++dropped_frames_;
   recording_state_.count(&Stats::lost_by_outputs);
 }
 
-void OutputStage::note_new_part() {
+void OutputStage::count_new_part() {
   const std::lock_guard lock(mutex_);
   status_ = {};
   ++parts_;
   state_ = REEL_OUTPUT_WRITING;
 }
 
-void OutputStage::note_trouble(const Error& error) {
+void OutputStage::report_reconnecting(const Error& error) {
   const std::lock_guard lock(mutex_);
   status_ = error;
   state_ = REEL_OUTPUT_RECONNECTING;
@@ -110,23 +110,23 @@ void OutputStage::run() {
   }
   state_ = result ? REEL_OUTPUT_FINISHED : REEL_OUTPUT_FAILED;
   closing_ = true;
-  inbox_.close();
-  while (inbox_.pop()) {
+  queue_.close();
+  while (queue_.pop()) {
   }
   keep(result);
 }
 
 void OutputStage::write_all() {
   if (!sink_) sink_ = setup_.make_sink(*this);
-  Time last_heard = monotonic_now();
-  for (bool goes_on = true; goes_on;) {
+  Time last_packet_at = monotonic_now();
+  for (bool running = true; running;) {
     const bool has_end = end_.load() != Time::max();
     const std::optional<Packet> packet =
-        inbox_.pop(has_end ? std::optional<Time>(50ms) : std::nullopt);
+        queue_.pop(has_end ? std::optional<Time>(50ms) : std::nullopt);
     if (!write_history()) break;
-    if (packet) last_heard = monotonic_now();
-    goes_on = packet ? !packet->data || write(*packet)
-                     : !inbox_.drained() && keeps_waiting(monotonic_now() - last_heard);
+    if (packet) last_packet_at = monotonic_now();
+    running = packet ? !packet->data || write(*packet)
+                     : !queue_.drained() && keeps_waiting(monotonic_now() - last_packet_at);
   }
   if (written_to_) return sink_->finish();
   if (setup_.is_clip)
@@ -146,7 +146,7 @@ bool OutputStage::write_history() {
 }
 
 bool OutputStage::write(const Packet& packet) {
-  // No frame that is shown earlier follows one that is shown after all so far, so the cut is clean.
+  // A frame later than all so far is never followed by an earlier B-frame, so the cut is clean.
   const Time written_to = written_to_.value_or(packet.time);
   if (reaches(packet.time, written_to) && reaches(written_to, end_)) return false;
   if (!written_to_) {
@@ -163,11 +163,11 @@ bool OutputStage::write(const Packet& packet) {
 }
 
 // While no new frames come, as in a pause, the last ones stay inside the encoder until asked for.
-bool OutputStage::keeps_waiting(Time quiet_for) {
+bool OutputStage::keeps_waiting(Time idle_for) {
   if (!reaches(events_->timeline.upcoming(), end_)) return true;
   if (reaches(written_to_.value_or(setup_.start), end_)) return false;
   events_->await_frames_until(end_);
-  return quiet_for < 5s;
+  return idle_for < 5s;
 }
 
 }  // namespace reel

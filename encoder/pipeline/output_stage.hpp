@@ -9,16 +9,16 @@
 
 namespace reel {
 
-/// Writes a stretch of an encode to one sink, on its own thread, so that a slow or failed output
+/// Writes a time range of an encode to one sink, on its own thread, so that a slow or failed output
 /// harms no other. The host's handle shares it, and may outlive the recording.
-class OutputStage final : public SinkHost, public Promise<void> {
+class OutputStage final : public SinkContext, public Promise<void> {
  public:
   struct Setup {
     SinkFactory make_sink;
     std::string name;            // For messages.
     bool opens_at_once = false;  // On the caller's thread, which then gets any error.
     bool is_live = false;        // Never waited for, even if it is the only output.
-    bool is_clip = false;        // Its failure is its own caller's business alone.
+    bool is_clip = false;        // Its failure is reported only to its own caller.
     Time start{};                // It begins at the first keyframe from here on.
     Time end = Time::max();
   };
@@ -45,10 +45,10 @@ class OutputStage final : public SinkHost, public Promise<void> {
   bool is_over() const { return state_ >= REEL_OUTPUT_FINISHED; }
 
   // From the sink.
-  void note_bytes(std::int64_t bytes) override;
-  void note_new_part() override;
-  void note_dropped(const Packet& packet) override;
-  void note_trouble(const Error& error) override;
+  void count_bytes(std::int64_t bytes) override;
+  void count_new_part() override;
+  void count_dropped(const Packet& packet) override;
+  void report_reconnecting(const Error& error) override;
   bool take_split_request(Time time) override;
   Time lag_of(const Packet& packet) const override { return newest_.load() - packet.time; }
   bool is_closing() const override { return closing_ || end_.load() != Time::max(); }
@@ -59,7 +59,7 @@ class OutputStage final : public SinkHost, public Promise<void> {
   void write_all();
   bool write_history();
   bool write(const Packet& packet);
-  bool keeps_waiting(Time quiet_for);
+  bool keeps_waiting(Time idle_for);
 
   static constexpr std::size_t max_packets = 4096;
   static constexpr std::size_t max_bytes = std::size_t{64} << 20;
@@ -85,8 +85,8 @@ class OutputStage final : public SinkHost, public Promise<void> {
   std::atomic<std::uint64_t> parts_ = 0;
 
   bool overflowed_ = false;         // The feeding thread's.
-  std::optional<Time> written_to_;  // The worker's: the end of the video so far.
-  BoundedQueue<Packet> inbox_{max_packets, max_bytes};
+  std::optional<Time> written_to_;  // The output thread's: the end of the video so far.
+  BoundedQueue<Packet> queue_{max_packets, max_bytes};
   BackgroundThread thread_;
 };
 

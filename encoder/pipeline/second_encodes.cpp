@@ -27,7 +27,7 @@ void SecondEncodes::add(EncodeStage::Setup setup, std::shared_ptr<OutputStage> o
 
 void SecondEncodes::show(const AVFrame& frame, Time time) {
   for (const std::shared_ptr<Encode>& encode : snapshot()) {
-    if (encode->fanout->is_deserted()) encode->stage.close(0);
+    if (encode->fanout->has_no_consumer()) encode->stage.close(0);
     if (encode->stage.is_over()) {
       encode->fanout->end_all({});
       const std::lock_guard lock(mutex_);
@@ -35,10 +35,10 @@ void SecondEncodes::show(const AVFrame& frame, Time time) {
       continue;
     }
     const auto tick = static_cast<Tick>(ticks_in(time, encode->rate) + rounding_slack);
-    if (tick < encode->next_tick || encode->fanout->is_deserted()) continue;
+    if (tick < encode->next_tick || encode->fanout->has_no_consumer()) continue;
     encode->next_tick = tick + 1;
     if (!encode->stage.deliver({tick, owned(av_frame_clone(&frame)), monotonic_now()})) {
-      encode->output->note_dropped({});
+      encode->output->count_dropped({});
     }
   }
 }

@@ -19,8 +19,8 @@ Options metadata_of(const Settings& settings) {
 
 template <class Sink, class... Args>
 SinkFactory file_factory(const FileOptions& file, const Args&... args) {
-  return [=](SinkHost& host) {
-    return file.naming_path([&] { return std::make_unique<Sink>(file, args..., host); });
+  return [=](SinkContext& host) {
+    return file.with_path_in_errors([&] { return std::make_unique<Sink>(file, args..., host); });
   };
 }
 
@@ -45,7 +45,7 @@ OutputStage::Setup Destination::as_output(const Settings& settings, const VideoS
   FileOptions file = file_options(settings);
   if (address_) {
     if (!video.realtime) refuse("a stream needs mode=realtime");
-    const auto connect = [address = *address_, file](SinkHost& host) {
+    const auto connect = [address = *address_, file](SinkContext& host) {
       return std::make_unique<StreamOutput>(address, *file.container, file.metadata, host);
     };
     return {.make_sink = connect, .name = name_, .is_live = true};

@@ -51,8 +51,8 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
 
 bool Encoding::suits(const Container& container) const {
   if (video_.animation || container.kind != Container::Kind::video || settings_.shard) return false;
-  const bool sound_fits =
-      container.sound.empty() || std::ranges::count(container.sound, audio_.codec) > 0;
+  const bool sound_fits = container.audio_codecs.empty() ||
+                          std::ranges::count(container.audio_codecs, audio_.codec) > 0;
   const bool may_get_sound = has_sound_ || events_->timeline.upcoming() == Time{};
   return container.holds(video_.encoder->id) && (sound_fits || !may_get_sound);
 }

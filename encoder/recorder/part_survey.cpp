@@ -7,16 +7,16 @@
 namespace reel {
 
 PartSurvey::PartSurvey(const std::filesystem::path& path, const PartSurvey* other) {
-  PartFile file(path, other != nullptr ? other->streams[0].parameters.get() : nullptr);
+  InputFile file(path, other != nullptr ? other->streams[0].parameters.get() : nullptr);
   metadata = file.metadata();
   label = ShardLabel::take_from(metadata);
   chapters = file.chapters();
 
-  sound_bytes.resize(file.sound().size());
+  sound_bytes.resize(file.audio_streams().size());
   std::vector<std::int64_t> timestamps;
   while (const Av<AVPacket> packet = file.read()) {
     for (std::size_t i = 0; i < sound_bytes.size(); ++i) {
-      if (packet->stream_index == file.sound()[i]->index) sound_bytes[i] += packet->size;
+      if (packet->stream_index == file.audio_streams()[i]->index) sound_bytes[i] += packet->size;
     }
     if (packet->stream_index != file.video().index) continue;
     if (packet->pts == AV_NOPTS_VALUE) refuse("it has a frame with no time");
@@ -26,7 +26,7 @@ PartSurvey::PartSurvey(const std::filesystem::path& path, const PartSurvey* othe
 
   const FrameRate rate = label ? label->rate : file.rate(timestamps);
   streams.push_back(file.describe(file.video(), rate));
-  for (const AVStream* track : file.sound()) {
+  for (const AVStream* track : file.audio_streams()) {
     streams.push_back(file.describe(*track, track->codecpar->sample_rate));
   }
   const auto time_at = [&](std::int64_t stamp) { return time_from(stamp, file.video().time_base); };

@@ -272,14 +272,14 @@ VideoSpec plan_video(const Settings& settings, const Container& container,
 }
 
 AudioSpec plan_audio(const Settings& settings, const Container& container) {
-  if (container.sound.empty()) return {};
+  if (container.audio_codecs.empty()) return {};
   std::string_view codec =
       std::array{"", "aac", "opus", "flac", "pcm"}[static_cast<int>(settings.audio_codec)];
-  if (codec.empty() && settings.lossless) codec = container.lossless_sound;
-  if (codec.empty()) codec = container.sound.front();
-  if (std::ranges::count(container.sound, codec) == 0) {
+  if (codec.empty() && settings.lossless) codec = container.lossless_audio_codec;
+  if (codec.empty()) codec = container.audio_codecs.front();
+  if (std::ranges::count(container.audio_codecs, codec) == 0) {
     refuse("{} does not hold {}; use {}, or name the file .mkv", container.name, codec,
-           fmt::join(container.sound, " or "));
+           fmt::join(container.audio_codecs, " or "));
   }
   return {std::string(codec), settings.audio_bitrate};
 }
@@ -293,7 +293,7 @@ GpuWork plan_gpu_work(Convert convert, const VideoSpec& video, const GlFeatures&
                .sum = on_gpu || !features.software};
   if (on_gpu && video.format.layout.is_yuv()) {
     // A fragment shader and its readback cost a game more than a plain readback does.
-    work.convert = {video.format.layout, convert_light_rows, convert == Convert::gpu};
+    work.convert = {video.format.layout, convert_float_rows, convert == Convert::gpu};
   }
   const bool converts = work.convert && (features.compute || convert == Convert::gpu);
   log(LogLevel::info, "converting on the {} (renderer: {})", converts ? "GPU" : "CPU",

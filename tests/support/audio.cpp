@@ -25,7 +25,7 @@ double seconds_of(const AVFrame& frame, const AVStream& stream) {
 
 }  // namespace
 
-double DecodedSound::level_of(double hertz, int channel) const {
+double DecodedAudio::level_of(double hertz, int channel) const {
   std::complex<double> sum;
   for (std::size_t i = 0; i < count(); ++i) {
     sum += std::polar(1.0, 2 * std::numbers::pi * hertz * static_cast<double>(i) / rate) *
@@ -34,14 +34,14 @@ double DecodedSound::level_of(double hertz, int channel) const {
   return 2 * std::abs(sum) / static_cast<double>(count());
 }
 
-int count_sound_tracks(const std::string& path) {
+int count_audio_tracks(const std::string& path) {
   return static_cast<int>(MediaFile(path).streams(AVMEDIA_TYPE_AUDIO).size());
 }
 
-DecodedSound decode_sound(const std::string& path, int track) {
+DecodedAudio decode_audio(const std::string& path, int track) {
   MediaFile file(path);
   const AVStream& stream = *file.streams(AVMEDIA_TYPE_AUDIO).at(track);
-  DecodedSound sound;
+  DecodedAudio sound;
   sound.codec = avcodec_get_name(stream.codecpar->codec_id);
   sound.duration = static_cast<double>(stream.duration) * av_q2d(stream.time_base);
   for (const char* key : {"handler_name", "title"}) {

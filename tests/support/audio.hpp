@@ -5,7 +5,7 @@
 
 namespace reel::test {
 
-struct DecodedSound {
+struct DecodedAudio {
   std::string codec;
   std::string title;
   int rate = 0;
@@ -20,8 +20,8 @@ struct DecodedSound {
   double level_of(double hertz, int channel = 0) const;
 };
 
-int count_sound_tracks(const std::string& path);
-DecodedSound decode_sound(const std::string& path, int track = 0);
+int count_audio_tracks(const std::string& path);
+DecodedAudio decode_audio(const std::string& path, int track = 0);
 
 /// When each beep starts, after silence. It holds no samples, so the file may be long.
 std::vector<double> beep_times(const std::string& path);

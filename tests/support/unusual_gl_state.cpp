@@ -2,7 +2,7 @@
 
 namespace reel::test {
 
-AwkwardState::AwkwardState(Api api)
+UnusualGlState::UnusualGlState(Api api)
     : api_(api),
       has_viewport_array_(has_extension("GL_ARB_viewport_array")),
       has_compute_(has_compute_shaders()) {
@@ -28,7 +28,7 @@ AwkwardState::AwkwardState(Api api)
   glBufferData(GL_SHADER_STORAGE_BUFFER, 1024, nullptr, GL_STATIC_DRAW);
 }
 
-AwkwardState::~AwkwardState() {
+UnusualGlState::~UnusualGlState() {
   glDebugMessageCallback(nullptr, nullptr);
   glDeleteBuffers(3, buffers_.data());
   glDeleteSamplers(1, &sampler_);
@@ -37,7 +37,7 @@ AwkwardState::~AwkwardState() {
   glDeleteProgram(program_);
 }
 
-std::vector<GLenum> AwkwardState::capabilities() const {
+std::vector<GLenum> UnusualGlState::capabilities() const {
   std::vector<GLenum> all{GL_BLEND,
                           GL_CULL_FACE,
                           GL_DEPTH_TEST,
@@ -60,7 +60,7 @@ std::vector<GLenum> AwkwardState::capabilities() const {
   return all;
 }
 
-void AwkwardState::set(bool awkward) {
+void UnusualGlState::set(bool awkward) {
   const auto either = [&](auto when_awkward, auto otherwise) {
     return awkward ? when_awkward : static_cast<decltype(when_awkward)>(otherwise);
   };
@@ -132,7 +132,7 @@ void AwkwardState::set(bool awkward) {
   glDisablei(GL_SCISSOR_TEST, 1);
 }
 
-AwkwardState::Snapshot AwkwardState::snapshot() const {
+UnusualGlState::Snapshot UnusualGlState::snapshot() const {
   Snapshot state;
   const auto note = [&](GLenum name, const std::string& where = "") {
     glGetFloatv(name, state[std::to_string(name) + where].data());
@@ -211,7 +211,7 @@ AwkwardState::Snapshot AwkwardState::snapshot() const {
   return state;
 }
 
-void AwkwardState::apply(GLuint source, bool with_pending_error) {
+void UnusualGlState::apply(GLuint source, bool with_pending_error) {
   source_ = source;
   set(true);
   before_ = snapshot();
@@ -223,7 +223,7 @@ void AwkwardState::apply(GLuint source, bool with_pending_error) {
   if (!with_pending_error) glGetError();
 }
 
-void AwkwardState::expect_untouched() {
+void UnusualGlState::expect_untouched() {
   EXPECT_THAT(debug_messages_, IsEmpty());
   EXPECT_EQ(glGetError(), pending_error_) << "the host's pending error";
   EXPECT_EQ(glGetError(), GL_NO_ERROR);

@@ -9,12 +9,12 @@ namespace reel::test {
 
 /// Leaves the current context in as awkward a state as GL allows, with an error pending.
 /// `expect_untouched` checks that it is still so, and puts back a state in which one can paint.
-class AwkwardState {
+class UnusualGlState {
  public:
-  explicit AwkwardState(Api api);
-  ~AwkwardState();
-  AwkwardState(const AwkwardState&) = delete;
-  AwkwardState& operator=(const AwkwardState&) = delete;
+  explicit UnusualGlState(Api api);
+  ~UnusualGlState();
+  UnusualGlState(const UnusualGlState&) = delete;
+  UnusualGlState& operator=(const UnusualGlState&) = delete;
 
   /// `source` is the framebuffer that Reel will read, whose own read buffer is checked too.
   /// GL keeps one error, so only without the host's would one of Reel's show.

@@ -82,7 +82,7 @@ class BlendingTest : public testing::TestWithParam<Feed> {
 
   LogCatcher warnings{LogLevel::warning};
   std::optional<headless::Context> context;
-  std::optional<AwkwardState> host;
+  std::optional<UnusualGlState> host;
   std::optional<GlSpy> spy;
   Timeline timeline{monotonic_now};
   RecordingState recording_state;

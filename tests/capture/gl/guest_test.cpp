@@ -63,7 +63,7 @@ TEST_P(GuestTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
 
   const Folder folder;
   GlSpy spy;
-  AwkwardState host(api);
+  UnusualGlState host(api);
   std::optional<Recorder> recorder;
   const auto as_guest = [&](const std::function<void()>& call, bool with_pending_error = false) {
     host.apply(source.framebuffer, with_pending_error);

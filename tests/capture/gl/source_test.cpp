@@ -125,7 +125,7 @@ TEST_P(SourceTest, ShrinkingToAThirdDoesNotAlias) {
 }
 
 TEST_P(SourceTest, AResizedWindowKeepsTheFilesSizeAndThePicturesAspect) {
-  AwkwardState host(api);
+  UnusualGlState host(api);
   Recorder recorder = start("a.mkv");
   int number = 0;
   for (const Size size :

@@ -17,7 +17,7 @@ struct ReaderHost {
   /// Makes a request, and waits for it, with GL in an awkward state that must survive.
   template <class Request>
   auto as_guest(const Source& source, Request request) {
-    AwkwardState host(api);
+    UnusualGlState host(api);
     host.apply(source.framebuffer);
     // GL keeps one error, so the host's would hide any of Reel's. The spy forbids glGetError.
     glGetError();

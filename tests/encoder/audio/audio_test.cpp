@@ -50,7 +50,7 @@ TEST_F(OfflineSoundTest, LosslessCodecsKeepEverySampleHoweverItIsPushed) {
         ASSERT_OK(recorder.submit(chart(frame, small).view()));
       }
       ASSERT_OK(recorder.stop());
-      const DecodedSound sound = decode_sound(path);
+      const DecodedAudio sound = decode_audio(path);
       EXPECT_EQ(sound.start, 0);
       EXPECT_TRUE(std::ranges::equal(
           sound.samples, samples,
@@ -76,7 +76,7 @@ TEST_F(OfflineSoundTest, EachContainerHasItsCodecInStepWithThePicture) {
       frames(recorder, 60);
       ASSERT_OK(recorder.stop());
       const DecodedVideo video = decode(path);
-      const DecodedSound sound = decode_sound(path);
+      const DecodedAudio sound = decode_audio(path);
       SCOPED_TRACE(name + " " + settings + " " + std::to_string(rate));
       EXPECT_EQ(sound.codec, codec);
       EXPECT_EQ(video.chart_numbers(), counting(60));
@@ -110,13 +110,13 @@ TEST_F(OfflineSoundTest, SourcesAreMixedOrKeptAsTracks) {
   EXPECT_OK(recorder.add_audio({.track = "Game"}));
   ASSERT_OK(recorder.stop());
 
-  const DecodedSound game = decode_sound(path, 0);
+  const DecodedAudio game = decode_audio(path, 0);
   EXPECT_EQ(game.title, "Game");
   EXPECT_NEAR(game.level_of(1000, 0), 0.25, 0.02);
   EXPECT_NEAR(game.level_of(2000, 1), 0.25, 0.02);
   EXPECT_NEAR(game.level_of(2000, 0), 0, 0.01);
   EXPECT_NEAR(game.level_of(300, 1), 0.25 * 0.5 * std::sqrt(0.5), 0.01);
-  const DecodedSound microphone = decode_sound(path, 1);
+  const DecodedAudio microphone = decode_audio(path, 1);
   EXPECT_EQ(microphone.title, "Mic");
   EXPECT_NEAR(microphone.level_of(300), 0.25, 0.02);
   EXPECT_NEAR(microphone.level_of(1000), 0, 0.01);
@@ -135,7 +135,7 @@ TEST_F(OfflineSoundTest, EveryChannelCountKeepsItsFrontLeft) {
           .push(static_cast<const void*>(planes.data()), loud.size());
       frames(recorder, 15);
       ASSERT_OK(recorder.stop());
-      const DecodedSound sound = decode_sound(path);
+      const DecodedAudio sound = decode_audio(path);
       EXPECT_GE(sound.channels, channels);
       EXPECT_NEAR(sound.level_of(500), 0.25, 0.04) << name << " " << channels;
     }
@@ -153,7 +153,7 @@ TEST_F(OfflineSoundTest, GapsAndBadSamplesBecomeSilence) {
   ASSERT_OK(recorder.stop());
   source.push(broken.data(), broken.size());
   EXPECT_THAT(beep_times(path), ElementsAre(testing::DoubleNear(3, 0.002)));
-  EXPECT_NEAR(decode_sound(path).duration, 5, 0.002);
+  EXPECT_NEAR(decode_audio(path).duration, 5, 0.002);
 }
 
 TEST_F(OfflineSoundTest, BadFormatsAreRefusedByCause) {
@@ -165,7 +165,7 @@ TEST_F(OfflineSoundTest, BadFormatsAreRefusedByCause) {
               HasSubstr("WebM does not hold aac"));
   frames(recorder, 1);
   ASSERT_OK(recorder.stop());
-  EXPECT_EQ(count_sound_tracks(path), 0);
+  EXPECT_EQ(count_audio_tracks(path), 0);
 }
 
 }  // namespace

@@ -207,7 +207,7 @@ TEST_F(SyncTest, AStillVfrRecordingHasAllButTwoSecondsOfItsSoundInTheFileAtAnyMo
     ASSERT_TRUE(eventually([&] {
       // What a kill would leave. A copy that ends in half a fragment is tried again.
       write_file(folder / "left.mp4", read_file(path));
-      const Result<DecodedSound> left = attempt([&] { return decode_sound(folder / "left.mp4"); });
+      const Result<DecodedAudio> left = attempt([&] { return decode_audio(folder / "left.mp4"); });
       return left && static_cast<double>(left->count()) / left->rate > played - 2;
     })) << played;
   }

@@ -228,7 +228,7 @@ TEST_P(KernelTest, LinearLightGivesWhatItsBytesWouldInEveryLayout) {
       const Image image =
           any_image({between(0, 9) == 0 ? between(250, 270) : between(1, 40), between(1, 3)});
       const GuardedPicture to(layout, layout.padded(image.size), between(0, 9));
-      convert_light_rows(LightPicture(image).picture, to.picture, {}, 0, to.picture.size.height);
+      convert_float_rows(LightPicture(image).picture, to.picture, {}, 0, to.picture.size.height);
       RC_ASSERT(worst_error(to, image, {}) < (layout.is_yuv() ? 0.75 : 1e-9));
       RC_ASSERT(to.padding_is_intact());
     }));
@@ -242,7 +242,7 @@ TEST_P(KernelTest, Hdr10FollowsThePqFormulaFromTheDimmestLightToTheBrightest) {
     const bool from_bytes = between(0, 3) == 0;
     const LightPicture light(image, from_bytes ? 1 : std::pow(10, between(-70, 25) / 10.0));
     const GuardedPicture to({Packing::planar_yuv, 0, 0, 10}, image.size, 0);
-    convert_light_rows(from_bytes ? picture_of(image.view()) : light.picture, to.picture, hdr, 0,
+    convert_float_rows(from_bytes ? picture_of(image.view()) : light.picture, to.picture, hdr, 0,
                        1);
     for (int x = 0; x < image.size.width; ++x) {
       const float* rgb = &light.values[std::size_t{4} * x];
@@ -259,7 +259,7 @@ TEST_P(KernelTest, LightThatIsNotANumberIsBlackAndInfiniteLightIsWhite) {
   std::fill_n(&light.values[8], 3, -INFINITY);
   const GuardedPicture to({Packing::planar_yuv, 0, 0, 10}, {3, 1}, 0);
   for (const Transfer transfer : {Transfer::srgb, Transfer::pq}) {
-    convert_light_rows(light.picture, to.picture, {.transfer = transfer}, 0, 1);
+    convert_float_rows(light.picture, to.picture, {.transfer = transfer}, 0, 1);
     EXPECT_THAT((std::array{to.sample(0, 0, 0), to.sample(0, 1, 0), to.sample(0, 2, 0)}),
                 ElementsAre(64, 940, 64));
   }
@@ -270,9 +270,9 @@ TEST_P(KernelTest, MultipliesByAlphaAndDividesByIt) {
   const PixelLayout layout{Packing::rgba, 0, 0, 8, true};
   const GuardedPicture multiplied(layout, straight.size, 0);
   const GuardedPicture divided(layout, straight.size, 0);
-  convert_light_rows(picture_of(straight.view()), multiplied.picture, {.premultiplied = true}, 0,
+  convert_float_rows(picture_of(straight.view()), multiplied.picture, {.premultiplied = true}, 0,
                      2);
-  convert_light_rows(multiplied.picture, divided.picture, {.from_premultiplied = true}, 0, 2);
+  convert_float_rows(multiplied.picture, divided.picture, {.from_premultiplied = true}, 0, 2);
   for (int i = 0; i < 150; ++i) {
     const Rgba pixel = straight.at(i / 3, 1);
     const int product = multiplied.sample(i % 3, i / 3, 1);

@@ -403,7 +403,7 @@ TEST(SecondFormatTest, AVideoWithSoundAndAGifComeFromTheSameFrames) {
     ASSERT_OK(recorder.submit(chart(n, small).view()));
   }
   ASSERT_OK(recorder.stop());
-  EXPECT_EQ(count_sound_tracks(folder / "a.mp4"), 1);
+  EXPECT_EQ(count_audio_tracks(folder / "a.mp4"), 1);
   const DecodedVideo gif = decode(folder / "a.gif");
   EXPECT_EQ(gif.size, (Size{48, 32}));
   EXPECT_THAT(gif.chart_numbers(), ElementsAre(0, 3, 6));

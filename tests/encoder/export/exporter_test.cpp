@@ -109,7 +109,7 @@ TEST_F(ExporterTest, GivesEverySampleOnceAtARateThatDoesNotDivide) {
                    .channels = 1},
                   "fps=59.94 frame-range=0:31")
                 ->run());
-  const std::vector<float> samples = decode_sound(path).samples;
+  const std::vector<float> samples = decode_audio(path).samples;
   ASSERT_EQ(samples.size(), 22808U);  // 31 * 44100 * 1001 / 60000 is 22807.8.
   for (std::size_t i = 0; i < samples.size(); ++i) ASSERT_EQ(samples[i] * 32768, i);
 }

@@ -64,10 +64,10 @@ TEST_F(JoinTest, LosslessShardsGiveTheFramesAndSamplesOfOneRun) {
     EXPECT_EQ(joined.frames[n].time, whole.frames[n].time);
   }
   EXPECT_EQ(joined.colour, whole.colour);
-  EXPECT_EQ(decode_sound(folder / "1.mkv").codec, "pcm_s16le");
-  EXPECT_EQ(decode_sound(folder / "joined.mkv").codec, "flac");
-  EXPECT_TRUE(decode_sound(folder / "joined.mkv").samples ==
-              decode_sound(folder / "whole.mkv").samples);
+  EXPECT_EQ(decode_audio(folder / "1.mkv").codec, "pcm_s16le");
+  EXPECT_EQ(decode_audio(folder / "joined.mkv").codec, "flac");
+  EXPECT_TRUE(decode_audio(folder / "joined.mkv").samples ==
+              decode_audio(folder / "whole.mkv").samples);
 }
 
 TEST_F(JoinTest, H264AndAacHaveNoGapOrClickAtAJoint) {
@@ -86,7 +86,7 @@ TEST_F(JoinTest, H264AndAacHaveNoGapOrClickAtAJoint) {
     }
   }
 
-  const DecodedSound sound = decode_sound(folder / "joined.mp4");
+  const DecodedAudio sound = decode_audio(folder / "joined.mp4");
   EXPECT_EQ(sound.codec, "aac");
   ASSERT_GE(sound.count(), 73674U);
   // One sample lost or doubled would put the rest of the tone out by 0.029.
@@ -126,8 +126,8 @@ TEST_F(JoinTest, ADelayedSourceAndAPauseLeaveNoGapAtAJoint) {
     for (const int n : {1, 2, 3, 4})
       shards.push_back(play(fmt::format("{}.mkv", n), shard_settings(n)));
     ASSERT_OK(join(folder / "joined.mkv", shards, {.overwrite = true}));
-    EXPECT_TRUE(decode_sound(folder / "joined.mkv").samples ==
-                decode_sound(play("whole.mkv", "")).samples)
+    EXPECT_TRUE(decode_audio(folder / "joined.mkv").samples ==
+                decode_audio(play("whole.mkv", "")).samples)
         << delay;
   }
 }
@@ -227,7 +227,7 @@ TEST_F(JoinTest, JoinsOrdinaryVideosInTheOrderGiven) {
     const DecodedVideo video = decode(name("both"));
     EXPECT_EQ(video.chart_numbers(), order);
     EXPECT_NEAR(video.frames.back().time - video.frames[0].time, 45 / 59.94, 0.001);
-    EXPECT_NEAR(static_cast<double>(decode_sound(name("both")).count()), whole_frames * 800.8,
+    EXPECT_NEAR(static_cast<double>(decode_audio(name("both")).count()), whole_frames * 800.8,
                 2048);
 
     play_into(name("wide"), "fps=59.94 size=128x64", 2);

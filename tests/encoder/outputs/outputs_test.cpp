@@ -87,9 +87,9 @@ TEST_F(OutputsTest, ASecondEncodeHasItsOwnCodecSizeRateAndSound) {
   EXPECT_EQ(second.ticks(15), counting(30));
   EXPECT_EQ(second.chart_numbers().back(), 58);
   EXPECT_LE(chart_error(second.frames[0].image), 4);
-  EXPECT_NEAR(decode_sound(folder / "small.mp4").duration, 2, 0.002);
+  EXPECT_NEAR(decode_audio(folder / "small.mp4").duration, 2, 0.002);
   EXPECT_EQ(numbers("late.webm"), counting(60, 20));
-  EXPECT_EQ(decode_sound(folder / "late.webm").codec, "opus");
+  EXPECT_EQ(decode_audio(folder / "late.webm").codec, "opus");
 }
 
 TEST_F(OutputsTest, AFailedOutputHarmsNoOtherAndIsReportedAtTheStop) {
@@ -278,7 +278,7 @@ TEST_F(OutputsTest, HlsPlaysWhileItGrowsAndIsWholeAtTheEnd) {
   EXPECT_EQ(numbers("100%d a:b/live__v_00002.ts"), counting(120, 60));
   std::filesystem::rename(folder / "100%d a:b", folder / "plain");
   EXPECT_EQ(numbers("plain/live %v.m3u8"), counting(200));
-  EXPECT_EQ(count_sound_tracks(folder / "plain/live %v.m3u8"), 1);
+  EXPECT_EQ(count_audio_tracks(folder / "plain/live %v.m3u8"), 1);
 }
 
 TEST_F(OutputsTest, AStopInTheBackgroundNeverWaitsAndKeepsTheLastFrames) {

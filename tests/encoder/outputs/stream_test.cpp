@@ -135,7 +135,7 @@ TEST_F(StreamTest, RtmpArrivesAtAConstantRateAndResumesAfterARestart) {
   const DecodedVideo video = arrived("2");
   expect_unbroken(video);
   EXPECT_THAT(newest, HasSubstr(stream_key));
-  EXPECT_EQ(count_sound_tracks(newest), 1);
+  EXPECT_EQ(count_audio_tracks(newest), 1);
   EXPECT_NEAR(8.0 * std::filesystem::file_size(newest) / (video.frames.size() / 30.0), 500e3,
               100e3);
   EXPECT_GE(std::ranges::count(video.frames, true, &DecodedFrame::keyframe), 5);
@@ -190,7 +190,7 @@ TEST_F(StreamTest, SrtArrivesAndResumesAfterARestart) {
   play_connected(120);
   stop();
   expect_unbroken(arrived("2", false));
-  EXPECT_EQ(count_sound_tracks(newest), 1);
+  EXPECT_EQ(count_audio_tracks(newest), 1);
 }
 
 TEST_F(StreamTest, RtmpsArrivesOnlyAtAServerThatIsTrustedUnderThatName) {

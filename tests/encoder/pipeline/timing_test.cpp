@@ -180,7 +180,7 @@ TEST(UnchangedFrameTest, PartsOfAStillVfrRecordingJoinWithNoTimeOrSoundLost) {
     ASSERT_OK(recorder.stop());
     EXPECT_THAT(decode(folder / "a.mkv").ticks(10), ElementsAre(0, 10, 14)) << split;
     ASSERT_OK(join(folder / "b.mkv", {folder / "a.mkv", folder / "a_002.mkv"}, settings));
-    EXPECT_EQ(decode_sound(folder / "b.mkv").count(), 28U * 4800) << split;
+    EXPECT_EQ(decode_audio(folder / "b.mkv").count(), 28U * 4800) << split;
   }
 }
 
