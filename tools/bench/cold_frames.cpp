@@ -20,8 +20,8 @@ ColdFrames::ColdFrames(Size size, const std::string& content) {
 
 double ColdFrames::median_ms(const Conversion& convert, AVPixelFormat format, Size size,
                              int frames) {
-  std::array<AvOwner<AVFrame>, 3> to;
-  for (AvOwner<AVFrame>& frame : to) frame = allocate_frame(format, size);
+  std::array<Av<AVFrame>, 3> to;
+  for (Av<AVFrame>& frame : to) frame = allocate_frame(format, size);
   const int unmeasured = static_cast<int>(to.size());  // These bring the destinations in.
   std::vector<double> times;
   for (int i = 0; i < unmeasured + frames; ++i) {

@@ -68,9 +68,11 @@ std::vector<Rgba> frames_of(const std::string& path, Size size, int wanted) {
   std::vector<Rgba> frames;
   for_each_picture(path, [&](const AVFrame& frame) {
     if (std::ssize(frames) == wanted) return;
-    const AvOwner<SwsContext> scaler(sws_getContext(
-        frame.width, frame.height, static_cast<AVPixelFormat>(frame.format), size.width,
-        size.height, AV_PIX_FMT_RGBA, SWS_BICUBIC, nullptr, nullptr, nullptr));
+    const Scaler scaler(
+        sws_getContext(frame.width, frame.height, static_cast<AVPixelFormat>(frame.format),
+                       size.width, size.height, AV_PIX_FMT_RGBA, SWS_BICUBIC, nullptr, nullptr,
+                       nullptr),
+        sws_freeContext);
     if (!scaler) throw std::runtime_error("cannot scale " + path);
     // libswscale writes whole vectors, past the last pixel.
     Rgba& pixels = frames.emplace_back(blank({size.width, size.height + 1}));

@@ -119,14 +119,14 @@ namespace reel::bench {
 
 double encoder_cpu_seconds() { return static_cast<double>(*counter().ns) * 1e-9; }
 
-std::vector<std::string> encoder_meter_environment() {
+std::vector<std::string> encoder_meter_prefix() {
   // LD_PRELOAD cannot hold a path with a space, so it names an inherited descriptor.
   static const int library = [] {
     Dl_info self{};
     dladdr(reinterpret_cast<void*>(&counter), &self);
     return open(self.dli_fname, O_RDONLY);
   }();
-  return {"LD_PRELOAD=/proc/self/fd/" + std::to_string(library),
+  return {"env", "LD_PRELOAD=/proc/self/fd/" + std::to_string(library),
           counter_variable + ("=" + std::to_string(counter().descriptor))};
 }
 

@@ -12,7 +12,7 @@ namespace reel::bench {
 /// CPU seconds in encoders so far. An encoder's own threads count once it has been freed.
 double encoder_cpu_seconds();
 
-/// The NAME=VALUE pairs with which a child process adds to the same count.
-std::vector<std::string> encoder_meter_environment();
+/// The words to put before a command so that its encoders add to the same count.
+std::vector<std::string> encoder_meter_prefix();
 
 }  // namespace reel::bench

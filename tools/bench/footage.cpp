@@ -33,7 +33,7 @@ Footage::Footage(Size size, const std::string& content, int length) {
     Stored& frame = frames_.emplace_back(size);
     paint(frame.canvas, i);
     frame.rgba.read(frame.canvas.framebuffer());
-    convert_rows(frame.rgba.picture(), yuv_picture(*frame.nv12), {}, 0, frame.nv12->height);
+    convert_rows(frame.rgba.picture(), picture_in(*frame.nv12), {}, 0, frame.nv12->height);
   }
 }
 

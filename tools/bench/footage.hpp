@@ -57,7 +57,7 @@ class Footage {
           nv12(allocate_frame(AV_PIX_FMT_NV12, layouts::nv12.padded(size))) {}
     Canvas canvas;
     RgbaImage rgba;
-    AvOwner<AVFrame> nv12;
+    Av<AVFrame> nv12;
   };
   std::deque<Stored> frames_;
 };

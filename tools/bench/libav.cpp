@@ -9,33 +9,13 @@ extern "C" {
 
 namespace reel::bench {
 
-void AvFree::operator()(AVFormatContext* file) const {
-  if (file->iformat) return avformat_close_input(&file);
-  avio_closep(&file->pb);
-  avformat_free_context(file);
-}
-
-int av_check(int status, const char* doing) {
-  if (status >= 0) return status;
-  std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
-  av_strerror(status, reason.data(), reason.size());
-  throw std::runtime_error(fmt::format("cannot {}: {}", doing, reason.data()));
-}
-
-AvOwner<AVFrame> allocate_frame(AVPixelFormat format, Size size) {
-  AvOwner<AVFrame> frame(av_frame_alloc());
+Av<AVFrame> allocate_frame(AVPixelFormat format, Size size) {
+  Av<AVFrame> frame(av_frame_alloc());
   frame->format = format;
   frame->width = size.width;
   frame->height = size.height;
   av_check(av_frame_get_buffer(frame.get(), 64), "allocate a frame");
   return frame;
-}
-
-Picture yuv_picture(const AVFrame& frame) {
-  Picture picture{frame.format == AV_PIX_FMT_NV12 ? layouts::nv12 : layouts::i420,
-                  {frame.width, frame.height}};
-  for (int i = 0; i < 3; ++i) picture.planes[i] = {frame.data[i], frame.linesize[i]};
-  return picture;
 }
 
 BottomUpPlanes::BottomUpPlanes(const AVFrame& frame) {
@@ -46,7 +26,7 @@ BottomUpPlanes::BottomUpPlanes(const AVFrame& frame) {
   }
 }
 
-Swscale::Swscale(Size size, AVPixelFormat format) : context_(sws_alloc_context()) {
+Swscale::Swscale(Size size, AVPixelFormat format) : context_(sws_alloc_context(), sws_freeContext) {
   const std::string options = fmt::format(
       "srcw={0}:srch={1}:dstw={0}:dsth={1}:src_format={2}:dst_format={3}:sws_flags={4}", size.width,
       size.height, static_cast<int>(AV_PIX_FMT_RGBA), static_cast<int>(format), filter);
@@ -75,6 +55,11 @@ void X264File::finish() {
   if (!codec_) return;
   encode(nullptr);
   av_check(av_write_trailer(file_.get()), "finish the file");
+  close();
+}
+
+void X264File::close() {
+  if (file_) avio_closep(&file_->pb);
   codec_.reset();
   file_.reset();
 }

@@ -13,9 +13,10 @@ extern "C" {
 #include <memory>
 #include <string>
 
-#include "capture/core/picture.hpp"
+#include "encoder/ffmpeg/pixel_formats.hpp"
 
-// The peers use FFmpeg directly, so that nothing in Reel's own wrappers can slow them.
+// The peers use FFmpeg directly, and share only Reel's owning pointers, so that nothing in Reel can
+// slow them.
 namespace reel::bench {
 
 // Every recorder encodes with these.
@@ -27,23 +28,20 @@ inline constexpr int keyframe_seconds = 2;
 /// Reel forces its keyframes itself, and gives x264 an interval one frame longer.
 constexpr int x264_keyint(int fps) { return keyframe_seconds * fps + 1; }
 
-struct AvFree {
-  void operator()(AVFrame* frame) const { av_frame_free(&frame); }
-  void operator()(AVPacket* packet) const { av_packet_free(&packet); }
-  void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
-  void operator()(SwsContext* context) const { sws_freeContext(context); }
-  void operator()(AVFormatContext* file) const;
-};
-template <class T>
-using AvOwner = std::unique_ptr<T, AvFree>;
+using Scaler = std::shared_ptr<SwsContext>;
 
 /// Throws if `status` is an FFmpeg error.
-int av_check(int status, const char* doing);
+inline void av_check(int status, const char* doing) {
+  if (status < 0)
+    throw std::runtime_error(std::string("cannot ") + doing + ": " + av_reason(status));
+}
 
-AvOwner<AVFrame> allocate_frame(AVPixelFormat format, Size size);
+Av<AVFrame> allocate_frame(AVPixelFormat format, Size size);
 
-/// A view of an NV12 or I420 frame, for Reel's kernel.
-Picture yuv_picture(const AVFrame& frame);
+/// A view of a frame, for Reel's kernels.
+inline Picture picture_in(const AVFrame& frame) {
+  return picture_of(frame, format_of(static_cast<AVPixelFormat>(frame.format)).layout);
+}
 
 /// The planes of a 4:2:0 frame, from the last row up. The peers flip in this way, because they run
 /// faster when they read their source forwards.
@@ -58,31 +56,35 @@ class Swscale {
  public:
   /// As fast as any of its filters that take chroma from all the pixels.
   static constexpr const char* filter = "area";
+  static constexpr const char* as_ffmpeg_filter =
+      "scale=out_color_matrix=bt709:out_range=tv:flags=area,format=yuv420p";
 
   Swscale(Size size, AVPixelFormat format);
   void convert(const std::uint8_t* rgba, AVFrame& to) const;
 
  private:
-  AvOwner<SwsContext> context_;
+  Scaler context_;
 };
 
 /// An MP4 file written through x264. It opens with the first frame, as Reel's and ffmpeg's do.
 class X264File {
  public:
   X264File(std::string path, int fps) : path_(std::move(path)), fps_(fps) {}
+  ~X264File() { close(); }
   void write(AVFrame& frame);
   void finish();
 
  private:
   void open(const AVFrame& first);
+  void close();
   void encode(const AVFrame* frame);
 
   std::string path_;
   int fps_;
   std::int64_t frames_ = 0;
-  AvOwner<AVFormatContext> file_;
-  AvOwner<AVCodecContext> codec_;
-  AvOwner<AVPacket> packet_{av_packet_alloc()};
+  Av<AVFormatContext> file_;
+  Av<AVCodecContext> codec_;
+  Av<AVPacket> packet_{av_packet_alloc()};
 };
 
 }  // namespace reel::bench

@@ -6,8 +6,8 @@ extern "C" {
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
-#include <sstream>
 
+#include "base/text.hpp"
 #include "tools/bench/child_task.hpp"
 #include "tools/bench/machine.hpp"
 #include "tools/bench/suites/suite.hpp"
@@ -25,18 +25,15 @@ struct Arguments {
   std::vector<std::string> child;  // A task, and the file for its rows.
 };
 
-Size parse_size(const std::string& text) {
+Size size_from(const std::string& text) {
   if (text == "360p") return size_360p;
   if (text == "720p") return {1280, 720};
   if (text == "1080p") return size_1080p;
   if (text == "8k" || text == "8K") return {7680, 4320};
   if (text == "4k" || text == "4K") return size_4k;
-  Size size;
-  char cross = 0;
-  std::istringstream stream(text);
-  stream >> size.width >> cross >> size.height;
+  const Size size = parse_size(text).value_or(Size{});
   const auto fits = [](int side) { return side >= 64 && side <= max_side; };
-  if (stream && stream.eof() && cross == 'x' && fits(size.width) && fits(size.height)) return size;
+  if (fits(size.width) && fits(size.height)) return size;
   throw std::runtime_error(
       fmt::format("bad size \"{}\": use 360p, 720p, 1080p, 4k, 8k, or WxH with sides from 64 to {}",
                   text, max_side));
@@ -94,7 +91,7 @@ Report run_suite(const Suite& suite, Size size, const Arguments& arguments) {
 // A missed goal is a result. Only a suite that cannot run, or wrong output, is a failure.
 bool run_suites(const Arguments& arguments) {
   std::vector<Size> sizes(arguments.sizes.size());
-  std::ranges::transform(arguments.sizes, sizes.begin(), parse_size);
+  std::ranges::transform(arguments.sizes, sizes.begin(), size_from);
   const headless::Context context;
   const Machine machine = describe_machine();
   if (!arguments.json) print_header(machine);
@@ -117,7 +114,7 @@ bool run_suites(const Arguments& arguments) {
 
 void run_child_task(const Arguments& arguments) {
   Request request = arguments.request;
-  request.size = parse_size(arguments.sizes.front());
+  request.size = size_from(arguments.sizes.front());
   run_as_child(arguments.child[0], request, arguments.child[1]);
 }
 

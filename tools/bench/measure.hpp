@@ -1,22 +1,21 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "base/clock.hpp"
 #include "tools/bench/report.hpp"
 
 namespace reel::bench {
 
 class Stopwatch {
  public:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  double seconds() const { return seconds_in(monotonic_now() - start_); }
   double ms() const { return seconds() * 1e3; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Time start_ = monotonic_now();
 };
 
 /// Interpolates between the two nearest samples. There must be at least one.

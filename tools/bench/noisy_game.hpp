@@ -18,9 +18,7 @@ class NoisyGame {
   }
 
   Recorder start(const std::string& output, const Job& job) const {
-    Settings settings;
-    for (const std::string& assignment : reel_settings_for(job)) settings.set(assignment).value();
-    return Recorder::start(gl_, output, settings).value();
+    return Recorder::start(gl_, output, typed_settings_for(job)).value();
   }
 
   void show(Recorder& recorder, int frame) const {

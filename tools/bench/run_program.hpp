@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iterator>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -7,7 +9,19 @@
 
 namespace reel::bench {
 
-/// Runs a program to its end, out of sight. If it fails, throws with what it printed.
-void run_program(const std::vector<std::string>& command, const launch::Environment& environment);
+using Command = std::vector<std::string>;
+
+/// Runs a program to its end, with its output hidden. If it fails, throws with what it printed.
+void run_program(const Command& command, const launch::Environment& environment = {});
+
+inline Command words_in(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+inline Command operator+(Command first, const Command& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
 
 }  // namespace reel::bench

@@ -33,6 +33,15 @@ void Take::check() const {
                     paced_by_reel ? static_cast<std::int64_t>(final_stats_->encoded) : frames_);
 }
 
+double time_recording(const PeerKind& kind, const Job& job, const Footage& footage, int frames) {
+  std::unique_ptr<Peer> peer = kind.start(job);
+  const Stopwatch watch;
+  for (int frame = 0; frame < frames; ++frame) peer->record(footage[frame]);
+  peer->finish();
+  peer.reset();
+  return watch.seconds();
+}
+
 std::vector<Contender> each_peer(const std::vector<PeerKind>& kinds,
                                  const std::function<Figures(const PeerKind&)>& run) {
   std::vector<Contender> contenders;

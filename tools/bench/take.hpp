@@ -44,6 +44,10 @@ class Take {
   std::optional<Stats> final_stats_;
 };
 
+/// Records `frames` frames to `job.path` as fast as the peer takes them, and returns the seconds
+/// from the first frame until the peer is destroyed.
+double time_recording(const PeerKind& kind, const Job& job, const Footage& footage, int frames);
+
 /// A contender for each kind of peer, all measured by `run`.
 std::vector<Contender> each_peer(const std::vector<PeerKind>& kinds,
                                  const std::function<Figures(const PeerKind&)>& run);

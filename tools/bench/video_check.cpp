@@ -38,8 +38,8 @@ class VideoReader {
   }
 
  private:
-  AvOwner<AVFormatContext> file_;
-  AvOwner<AVPacket> packet_{av_packet_alloc()};
+  Av<AVFormatContext> file_;
+  Av<AVPacket> packet_{av_packet_alloc()};
 };
 
 double luma_error(const AVFrame& decoded, const AVFrame& source) {
@@ -106,12 +106,12 @@ void check_frame_count(const std::string& path, std::int64_t expected) {
 
 void for_each_picture(const std::string& path, const std::function<void(const AVFrame&)>& look) {
   VideoReader video(path);
-  const AvOwner<AVCodecContext> decoder(
+  const Av<AVCodecContext> decoder(
       avcodec_alloc_context3(avcodec_find_decoder(video.stream().codec_id)));
   av_check(avcodec_parameters_to_context(decoder.get(), &video.stream()), "set up the decoder");
   decoder->thread_count = 0;  // One for each core.
   av_check(avcodec_open2(decoder.get(), nullptr, nullptr), "open the decoder");
-  const AvOwner<AVFrame> frame(av_frame_alloc());
+  const Av<AVFrame> frame(av_frame_alloc());
   const AVPacket* packet = nullptr;
   do {
     packet = video.next();
@@ -127,15 +127,14 @@ void check_pictures(const std::string& path, const Footage& footage) {
 }
 
 void check_last_picture(const std::string& path, const RgbaImage& expected, Size size) {
-  AvOwner<AVFrame> last;
+  Av<AVFrame> last;
   for_each_picture(path, [&](const AVFrame& frame) { last.reset(av_frame_clone(&frame)); });
   if (!last || Size{last->width, last->height} != layouts::i420.padded(size)) {
     throw std::runtime_error("the video is empty or has the wrong size");
   }
   const Picture source = expected.picture();
-  const AvOwner<AVFrame> wanted =
-      allocate_frame(AV_PIX_FMT_YUV420P, layouts::i420.padded(source.size));
-  convert_rows(source, yuv_picture(*wanted), {}, 0, wanted->height);
+  const Av<AVFrame> wanted = allocate_frame(AV_PIX_FMT_YUV420P, layouts::i420.padded(source.size));
+  convert_rows(source, picture_in(*wanted), {}, 0, wanted->height);
   // In code values. Scaling and encoding stay under this, and a flip is far over it.
   constexpr double tolerance = 5;
   for (int plane = 0; plane < 3; ++plane) {
@@ -152,7 +151,7 @@ double mean_ssim(const std::string& path, const std::function<const AVFrame&(int
   for_each_picture(path, [&](const AVFrame& got) {
     if (index++ % step != 0) return;
     const AVFrame& nv12 = source_of(index - 1);
-    const AvOwner<AVFrame> planes = allocate_frame(AV_PIX_FMT_YUV420P, {got.width, got.height});
+    const Av<AVFrame> planes = allocate_frame(AV_PIX_FMT_YUV420P, {got.width, got.height});
     const AVFrame& want = *planes;
     libyuv::NV12ToI420(nv12.data[0], nv12.linesize[0], nv12.data[1], nv12.linesize[1], want.data[0],
                        want.linesize[0], want.data[1], want.linesize[1], want.data[2],
@@ -165,16 +164,18 @@ double mean_ssim(const std::string& path, const std::function<const AVFrame&(int
   return std::reduce(scores.begin(), scores.end()) / static_cast<double>(scores.size());
 }
 
-std::string x264_settings_in(const std::string& path) {
+void check_x264_settings(const std::string& path, std::string& expected) {
   VideoReader video(path);
-  if (const AVPacket* first = video.next()) {
-    const std::string_view bytes(reinterpret_cast<const char*>(first->data), first->size);
-    const std::size_t start = bytes.find("options: ");
-    if (start != std::string_view::npos) {
-      return std::string(bytes.substr(start, bytes.find('\0', start) - start));
-    }
-  }
-  throw std::runtime_error("the video does not state x264's settings");
+  const AVPacket* first = video.next();
+  const std::string_view bytes =
+      first ? std::string_view(reinterpret_cast<const char*>(first->data), first->size) : "";
+  const std::size_t start = bytes.find("options: ");
+  if (start == bytes.npos) throw std::runtime_error("the video does not state x264's settings");
+  const std::string_view used = bytes.substr(start, bytes.find('\0', start) - start);
+  if (expected.empty()) expected = used;
+  if (used != expected)
+    throw std::runtime_error(
+        fmt::format("x264 ran with\n  {}\nbut at first with\n  {}", used, expected));
 }
 
 }  // namespace reel::bench

@@ -24,7 +24,7 @@ void check_last_picture(const std::string& path, const RgbaImage& expected, Size
 /// Over the three planes of a 4:2:0 video. `source_of` gives each frame as NV12.
 double mean_ssim(const std::string& path, const std::function<const AVFrame&(int)>& source_of);
 
-/// The settings that x264 wrote into the stream, which are those that it really used.
-std::string x264_settings_in(const std::string& path);
+/// Throws unless x264 wrote the `expected` settings into the stream. Fills them in if empty.
+void check_x264_settings(const std::string& path, std::string& expected);
 
 }  // namespace reel::bench

@@ -68,5 +68,6 @@ std::string padding_filter(Size size);
 
 /// The job as Reel's `key=value` settings.
 std::vector<std::string> reel_settings_for(const Job& job);
+Settings typed_settings_for(const Job& job);
 
 }  // namespace reel::bench

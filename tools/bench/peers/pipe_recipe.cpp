@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <iterator>
-#include <sstream>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -16,24 +14,20 @@
 #include "tools/bench/encoder_meter.hpp"
 #include "tools/bench/machine.hpp"
 #include "tools/bench/peers/peer.hpp"
+#include "tools/bench/run_program.hpp"
 
 namespace reel::bench {
 namespace {
 
 std::vector<std::string> ffmpeg_command(const Job& job) {
   const std::string to_x264 = fmt::format(
-      "-vf vflip,{}scale=out_color_matrix=bt709:out_range=tv:flags={},format=yuv420p "
-      "-colorspace bt709 -color_range tv -c:v {} -preset {} -crf {} -g {}",
-      padding_filter(job.size), Swscale::filter, x264_codec, x264_preset, x264_crf,
+      "-vf vflip,{}{} -colorspace bt709 -color_range tv -c:v {} -preset {} -crf {} -g {}",
+      padding_filter(job.size), Swscale::as_ffmpeg_filter, x264_codec, x264_preset, x264_crf,
       x264_keyint(job.fps));
-  std::istringstream words(fmt::format(
+  const Command ffmpeg = words_in(fmt::format(
       "ffmpeg -v error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i - {}",
       job.size.width, job.size.height, job.fps, job.ffmpeg_output.value_or(to_x264)));
-  std::vector<std::string> command = encoder_meter_environment();
-  command.insert(command.begin(), "env");
-  command.insert(command.end(), std::istream_iterator<std::string>(words), {});
-  command.push_back(job.path);
-  return command;
+  return encoder_meter_prefix() + ffmpeg + Command{job.path};
 }
 
 // glReadPixels, then fwrite to ffmpeg's standard input.

@@ -7,12 +7,6 @@
 namespace reel::bench {
 namespace {
 
-Settings typed_settings_for(const Job& job) {
-  Settings settings;
-  for (const std::string& assignment : reel_settings_for(job)) settings.set(assignment).value();
-  return settings;
-}
-
 class ReelCpp : public Peer {
  public:
   void finish() override { recorder_.stop().value(); }
@@ -67,6 +61,12 @@ std::vector<std::string> reel_settings_for(const Job& job) {
                      fmt::format("crf={}", x264_crf)});
   }
   settings.insert(settings.end(), job.reel_settings.begin(), job.reel_settings.end());
+  return settings;
+}
+
+Settings typed_settings_for(const Job& job) {
+  Settings settings;
+  for (const std::string& assignment : reel_settings_for(job)) settings.set(assignment).value();
   return settings;
 }
 

@@ -64,7 +64,7 @@ class Textbook final : public Peer {
 
   void work(const Job& job) {
     const Swscale swscale(size_, AV_PIX_FMT_YUV420P);
-    const AvOwner<AVFrame> frame = allocate_frame(AV_PIX_FMT_YUV420P, size_);
+    const Av<AVFrame> frame = allocate_frame(AV_PIX_FMT_YUV420P, size_);
     X264File file(job.path, job.fps);
     while (wait_for([&] { return converted_ < queued_; })) {
       av_check(av_frame_make_writable(frame.get()), "reuse the frame");

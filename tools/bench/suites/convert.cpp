@@ -14,7 +14,7 @@ namespace reel::bench {
 namespace {
 
 void convert_with_reel(const RgbaImage& from, AVFrame& to) {
-  convert_rows(from.picture(), yuv_picture(to), {}, 0, to.height);
+  convert_rows(from.picture(), picture_in(to), {}, 0, to.height);
 }
 
 // libyuv calls RGBA bytes ABGR, and has only BT.601.

@@ -38,10 +38,8 @@ void wait_for_room(const Peer& peer) {
 }
 
 Figures play(const PeerKind& kind, const Show& show, std::vector<std::string> settings) {
-  const std::string veryfast = fmt::format(
-      "-vf vflip,{}scale=out_color_matrix=bt709:out_range=tv:flags={},format=yuv420p -c:v libx264 "
-      "-preset veryfast",
-      padding_filter(show.size), Swscale::filter);
+  const std::string veryfast = fmt::format("-vf vflip,{}{} -c:v libx264 -preset veryfast",
+                                           padding_filter(show.size), Swscale::as_ffmpeg_filter);
   Take take(kind, {.size = show.size,
                    .fps = default_fps,
                    .mode = Mode::realtime,

@@ -17,13 +17,8 @@ Figures time_captures(const PeerKind& kind, Job job, const Footage& footage, int
                       int captures_a_frame) {
   const ScratchFolder folder;
   job.path = folder.file("a.mp4");
-  std::unique_ptr<Peer> peer = kind.start(job);
   const int captures = frames * captures_a_frame;
-  const Stopwatch watch;
-  for (int capture = 0; capture < captures; ++capture) peer->record(footage[capture]);
-  peer->finish();
-  peer.reset();
-  const double ms = watch.ms() / captures;
+  const double ms = 1e3 * time_recording(kind, job, footage, captures) / captures;
   check_frame_count(job.path, frames);
   return {{"ms", ms}};
 }

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <thread>
 
+#include "base/file.hpp"
 #include "capture/image/codecs.hpp"
 #include "encoder/animation/still_image.hpp"
 #include "encoder/convert/frame_converter.hpp"
@@ -36,11 +37,8 @@ Job job_for(const Format& format, Size size) {
 }
 
 VideoSpec spec_for(const Format& format, Size size) {
-  Settings settings;
-  for (const std::string& each : reel_settings_for(job_for(format, size)))
-    settings.set(each).value();
-  const Container& container =
-      container_for(std::filesystem::path(format.file).extension().string().substr(1));
+  const Settings settings = typed_settings_for(job_for(format, size));
+  const Container& container = container_for(extension_of(format.file));
   return plan_video(completed(settings, container), container);
 }
 
@@ -87,19 +85,14 @@ Figures fps_of_peer(const PeerKind& kind, const Format& format, Job job, const F
                     int frames) {
   const ScratchFolder folder;
   job.path = folder.file(format.file);
-  std::unique_ptr<Peer> peer = kind.start(job);
-  const Stopwatch watch;
-  for (int frame = 0; frame < frames; ++frame) peer->record(footage[frame]);
-  peer->finish();
-  peer.reset();
-  const double fps = frames / watch.seconds();
+  const double fps = frames / time_recording(kind, job, footage, frames);
   check_frames(folder, format, frames);
   return {{"fps", fps}};
 }
 
 // From frames that are in its own format already, to packets that go nowhere.
 Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, int frames) {
-  std::vector<AvOwner<AVFrame>> shots;
+  std::vector<Av<AVFrame>> shots;
   for (int i = 0; i < footage.length(); ++i) {
     const AVFrame& shot =
         *shots.emplace_back(allocate_frame(spec.format.id, spec.format.layout.padded(size)));
@@ -107,7 +100,7 @@ Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, i
         .convert(footage[i].rgba->picture(), size, picture_of(shot, spec.format.layout));
   }
   const Stopwatch watch;
-  AvOwner<AVCodecContext> codec(avcodec_alloc_context3(spec.encoder));
+  Av<AVCodecContext> codec(avcodec_alloc_context3(spec.encoder));
   codec->width = shots[0]->width;
   codec->height = shots[0]->height;
   codec->pix_fmt = spec.format.id;
@@ -118,7 +111,7 @@ Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, i
              "set an option");
   }
   av_check(avcodec_open2(codec.get(), nullptr, nullptr), "open the encoder");
-  const AvOwner<AVPacket> packet(av_packet_alloc());
+  const Av<AVPacket> packet(av_packet_alloc());
   for (int frame = 0; frame <= frames; ++frame) {
     AVFrame& shot = *shots[footage.shot_at(frame)];
     shot.pts = frame;
@@ -134,7 +127,7 @@ Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, i
 Figures fps_of_library(const VideoSpec& spec, const Footage& footage, int frames) {
   std::vector<Pixels> shots(footage.length());
   for (int i = 0; i < footage.length(); ++i)
-    shots[i] = still_of(footage[i].rgba->picture(), spec.format.layout.alpha);
+    shots[i] = still_image_of(footage[i].rgba->picture(), spec.format.layout.alpha);
   const Stopwatch watch;
   std::atomic<int> next = 0;
   std::vector<std::jthread> threads(spec.cores);

@@ -5,36 +5,27 @@
 
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/take.hpp"
+#include "tools/bench/video_check.hpp"
 
 namespace reel::bench {
 namespace {
 
 /// Over red, green and blue. Throws unless the file has that many frames.
 double psnr_of_gif(const std::string& path, const Footage& footage, int frames) {
-  AVFormatContext* opened = nullptr;
-  av_check(avformat_open_input(&opened, path.c_str(), nullptr, nullptr), "open the GIF");
-  const AvOwner<AVFormatContext> file(opened);
-  const AvOwner<AVCodecContext> decoder(
-      avcodec_alloc_context3(avcodec_find_decoder(AV_CODEC_ID_GIF)));
-  av_check(avcodec_open2(decoder.get(), nullptr, nullptr), "open the decoder");
-  const AvOwner<AVPacket> packet(av_packet_alloc());
-  const AvOwner<AVFrame> bgra(av_frame_alloc());
   std::int64_t squares = 0;
   std::int64_t samples = 0;
   int seen = 0;
-  for (; av_read_frame(file.get(), packet.get()) == 0; av_packet_unref(packet.get())) {
-    av_check(avcodec_send_packet(decoder.get(), packet.get()), "decode the GIF");
-    if (avcodec_receive_frame(decoder.get(), bgra.get()) < 0) continue;
+  for_each_picture(path, [&](const AVFrame& bgra) {
     const Picture source = footage[seen++].rgba->picture();
     for (int y = 0; y < source.size.height; ++y) {
-      const std::uint8_t* ours = Plane{bgra->data[0], bgra->linesize[0]}.row(y);
+      const std::uint8_t* ours = Plane{bgra.data[0], bgra.linesize[0]}.row(y);
       const std::uint8_t* theirs = source.planes[0].row(y);
       for (int x = 0; x < source.size.width; ++x, ours += 4, theirs += 4, samples += 3) {
         for (int i = 0; i < 3; ++i)
           squares += std::int64_t{ours[2 - i] - theirs[i]} * (ours[2 - i] - theirs[i]);
       }
     }
-  }
+  });
   if (seen != frames)
     throw std::runtime_error(fmt::format("the GIF has {} of {} frames", seen, frames));
   return 10 * std::log10(255.0 * 255 * static_cast<double>(samples) / static_cast<double>(squares));
@@ -43,12 +34,7 @@ double psnr_of_gif(const std::string& path, const Footage& footage, int frames) 
 Figures make_gif(const PeerKind& kind, Job job, const Footage& footage, int frames) {
   const ScratchFolder folder;
   job.path = folder.file("a.gif");
-  std::unique_ptr<Peer> peer = kind.start(job);
-  const Stopwatch watch;
-  for (int frame = 0; frame < frames; ++frame) peer->record(footage[frame]);
-  peer->finish();
-  peer.reset();
-  const double fps = frames / watch.seconds();
+  const double fps = frames / time_recording(kind, job, footage, frames);
   const auto bytes = static_cast<double>(std::filesystem::file_size(job.path));
   return {{"fps", fps},
           {"PSNR", psnr_of_gif(job.path, footage, frames)},

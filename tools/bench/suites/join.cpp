@@ -1,24 +1,17 @@
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <reel/reel.hpp>
 
 #include <fstream>
 
+#include "tools/bench/run_program.hpp"
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
-#include "tools/reel/launch/process.hpp"
 
 namespace reel::bench {
 namespace {
-
-void run_to_the_end(const std::vector<std::string>& words) {
-  int status = -1;
-  waitpid(launch::spawn({launch::find_program(words[0]).value_or(words[0]), words}), &status, 0);
-  if (status != 0) throw std::runtime_error(words[0] + " failed");
-}
 
 // Reel's result is on the disk when it returns, so each peer's must be too.
 void put_on_disk(const std::string& path) {
@@ -43,9 +36,7 @@ Report join_suite(const Request& request) {
     if (i > 0) {
       std::filesystem::copy_file(parts[0], path);
     } else {
-      const auto peer = reel_cpp.start({.size = request.size, .path = path});
-      for (int frame = 0; frame < frames; ++frame) peer->record(footage[frame]);
-      peer->finish();
+      time_recording(reel_cpp, {.size = request.size, .path = path}, footage, frames);
     }
     put_on_disk(path);
   }
@@ -64,11 +55,10 @@ Report join_suite(const Request& request) {
                        return Figures{{"ms", ms}, {"MB", bytes / 1e6}};
                      }};
   };
-  std::vector<std::string> command{beside_this_program("reel"), "join", "-o", joined};
-  command.insert(command.end(), parts.begin(), parts.end());
+  const Command command = Command{beside_this_program("reel"), "join", "-o", joined} + parts;
   const auto concat = [&] {
-    run_to_the_end({"ffmpeg", "-nostdin", "-v", "error", "-f", "concat", "-i", list, "-c", "copy",
-                    "-movflags", "faststart", joined});
+    run_program({"ffmpeg", "-nostdin", "-v", "error", "-f", "concat", "-i", list, "-c", "copy",
+                 "-movflags", "faststart", joined});
   };
   const auto copy = [&] {
     std::ofstream to(joined, std::ios::binary);
@@ -83,7 +73,7 @@ Report join_suite(const Request& request) {
                             "of {} rounds",
                             part_count, frames, rounds),
       .rows = interleave({contender("Reel, C++", [&] { join(joined, parts).value(); }),
-                          contender("reel join", [&] { run_to_the_end(command); }),
+                          contender("reel join", [&] { run_program(command); }),
                           contender("ffmpeg -f concat", concat), contender("copy", copy, false)},
                          rounds)};
   for (const char* name : {"Reel, C++", "reel join"})

@@ -21,7 +21,7 @@ struct Kernel {
 // Reads each line of the source and fills the destination, a band at a time, with no arithmetic.
 void move_bytes(const RgbaImage& from, AVFrame& to) {
   constexpr std::size_t bands = 256;
-  const Picture picture = picture_of(to, format_of(static_cast<AVPixelFormat>(to.format)).layout);
+  const Picture picture = picture_in(to);
   const volatile std::uint8_t* source = from.data();
   for (std::size_t band = 0, at = 0; band < bands; ++band) {
     for (; at < from.bytes() * (band + 1) / bands; at += 64) {
@@ -37,11 +37,11 @@ void move_bytes(const RgbaImage& from, AVFrame& to) {
 }
 
 Conversion with_swscale(Size from_size, Size to_size, AVPixelFormat format) {
-  const std::shared_ptr<SwsContext> context(
+  const Scaler context(
       sws_getContext(from_size.width, from_size.height, AV_PIX_FMT_RGBA, to_size.width,
                      to_size.height, format, from_size == to_size ? SWS_AREA : SWS_BICUBIC, nullptr,
                      nullptr, nullptr),
-      AvFree());
+      sws_freeContext);
   return [=](const RgbaImage& from, AVFrame& to) {
     const std::array<const std::uint8_t*, 4> source{from.data()};
     const std::array<int, 4> strides{4 * from_size.width};

@@ -4,13 +4,13 @@
 
 #include <csignal>
 #include <fstream>
-#include <sstream>
 #include <thread>
 
 #include "tools/bench/encoder_meter.hpp"
 #include "tools/bench/game/game.hpp"
 #include "tools/bench/machine.hpp"
 #include "tools/bench/measure.hpp"
+#include "tools/bench/run_program.hpp"
 #include "tools/bench/suites/suite.hpp"
 #include "tools/bench/video_check.hpp"
 #include "tools/reel/ipc/shared_memory.hpp"
@@ -20,7 +20,6 @@ namespace reel::bench {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 constexpr int launch_fps = 30;
 constexpr const char* ssr_program = "simplescreenrecorder";
@@ -36,19 +35,9 @@ struct Setup {
   int game_fps = 0;
 };
 
-Words words_in(const std::string& text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 class ChildProcess {
  public:
-  ChildProcess(const Words& words, const launch::Environment& environment, int output)
+  ChildProcess(const Command& words, const launch::Environment& environment, int output)
       : name_(words[0]),
         id_(launch::spawn(
             {launch::find_program(name_).value_or(name_), words, environment, output, output})) {}
@@ -117,7 +106,7 @@ class Arcade {
       presenting_alone_ = presenting / frames;
       return figures;
     }
-    check_settings();
+    check_x264_settings(video_, first_settings_);
     double recorded = 0;
     std::set<std::int64_t> seen;
     for_each_picture(video_, [&](const AVFrame& frame) {
@@ -142,29 +131,27 @@ class Arcade {
   }
 
  private:
-  Words reel_command(const Setup& setup) const {
-    return Words{beside_this_program("reel"), "record", "-o", video_} +
+  Command reel_command(const Setup& setup) const {
+    return Command{beside_this_program("reel"), "record", "-o", video_} +
            words_in(fmt::format("--no-sound --fps {} --codec {} --preset {} --crf {} --threads 1 "
                                 "--option tune=zerolatency {} --",
                                 launch_fps, x264_codec, x264_preset, x264_crf, setup.flags));
   }
 
-  Words x11grab_command(const Setup& setup) const {
+  Command x11grab_command(const Setup& setup) const {
     return words_in(fmt::format("ffmpeg -nostdin -v error -f x11grab -draw_mouse 0 -framerate {} "
                                 "-video_size {}x{} -i",
                                 launch_fps, size_.width, size_.height)) +
-           Words{display_->name()} +
-           words_in(fmt::format(
-               "-vf scale=out_color_matrix=bt709:out_range=tv:flags={},format=yuv420p -colorspace "
-               "bt709 "
-               "-color_range tv -c:v {} -preset {} -crf {} -g {} -threads 1 -tune zerolatency {}",
-               Swscale::filter, x264_codec, x264_preset, x264_crf, x264_keyint(launch_fps),
-               setup.flags)) +
-           Words{video_};
+           Command{display_->name()} +
+           words_in(fmt::format("-vf {} -colorspace bt709 -color_range tv "
+                                "-c:v {} -preset {} -crf {} -g {} -threads 1 -tune zerolatency {}",
+                                Swscale::as_ffmpeg_filter, x264_codec, x264_preset, x264_crf,
+                                x264_keyint(launch_fps), setup.flags)) +
+           Command{video_};
   }
 
   // It grabs the screen. Its library for the inside of a game crashes on glibc 2.36.
-  Words ssr_command() const {
+  Command ssr_command() const {
     const std::string settings = folder_.file("ssr.conf");
     std::ofstream(settings) << fmt::format(
         "[input]\nvideo_area=fixed\nvideo_x=0\nvideo_y=0\nvideo_w={}\nvideo_h={}\nvideo_frame_rate="
@@ -192,9 +179,9 @@ class Arcade {
         ipc::Descriptor(open(counters_path.c_str(), O_RDWR | O_CLOEXEC)));
     const auto& counters = *reinterpret_cast<const GameCounters*>(memory.data());
 
-    const Words metered = Words{"env"} + encoder_meter_environment();
-    const Words game{beside_this_program("reel-bench-game"), std::to_string(size_.width),
-                     std::to_string(size_.height), std::to_string(setup.game_fps), counters_path};
+    const Command metered = encoder_meter_prefix();
+    const Command game{beside_this_program("reel-bench-game"), std::to_string(size_.width),
+                       std::to_string(size_.height), std::to_string(setup.game_fps), counters_path};
     // SimpleScreenRecorder talks a great deal.
     const ipc::Descriptor log(
         open(folder_.file("log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
@@ -240,15 +227,6 @@ class Arcade {
     // A signal ends SimpleScreenRecorder at once, with its file cut at the last keyframe.
     play_for(setup.grabber == Grabber::ssr ? keyframe_seconds + 1 : seconds_ / 8);
     return {start, end};
-  }
-
-  void check_settings() {
-    const std::string settings = x264_settings_in(video_);
-    if (first_settings_.empty()) first_settings_ = settings;
-    if (settings != first_settings_) {
-      throw std::runtime_error(
-          fmt::format("x264 ran with\n  {}\nand with\n  {}", first_settings_, settings));
-    }
   }
 
   Size size_;

@@ -27,12 +27,7 @@ void rehearse(const std::vector<PeerKind>& kinds, const Job& job, const Footage&
     take.finish();
     take.check();
     check_pictures(take.path(), footage);
-    const std::string settings = x264_settings_in(take.path());
-    if (first_settings.empty()) first_settings = settings;
-    if (settings != first_settings) {
-      throw std::runtime_error(fmt::format("x264 ran with\n  {}\nbut for {} with\n  {}", settings,
-                                           kinds[0].name, first_settings));
-    }
+    check_x264_settings(take.path(), first_settings);
     return Figures{};
   };
   interleave(each_peer(kinds, check), 1);

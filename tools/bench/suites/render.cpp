@@ -13,8 +13,6 @@
 namespace reel::bench {
 namespace {
 
-using Command = std::vector<std::string>;
-
 constexpr int render_fps = 60;
 constexpr const char* wall_column = "seconds";
 constexpr const char* speed_column = "x real time";
@@ -37,11 +35,11 @@ class Backlot {
   /// With Reel's default settings. The encoder's time is its CPU time, spread over all the cores.
   Figures rendered(const Command& flags_and_program, int frames) const {
     const std::string video = folder_.file("video.mp4");
-    Command command = encoder_meter_environment();
-    command.insert(command.begin(), "env");
-    command.insert(command.end(), {beside_this_program("reel"), "render", "-o", video,
-                                   "--overwrite", "--frames", std::to_string(frames)});
-    command.insert(command.end(), flags_and_program.begin(), flags_and_program.end());
+    const Command command =
+        encoder_meter_prefix() +
+        Command{beside_this_program("reel"), "render", "-o", video, "--overwrite", "--frames",
+                std::to_string(frames)} +
+        flags_and_program;
     const double before = encoder_cpu_seconds();
     Figures figures = alone(command, frames);
     figures.push_back(
@@ -75,8 +73,7 @@ Report render_suite(const Request& request) {
                      fmt::format("{}x{}", request.size.width, request.size.height),
                      "--seconds",
                      fmt::format("{}", (game_frames - 0.5) / render_fps)};
-  Command rendered_game = game;
-  rendered_game.insert(rendered_game.begin(), "--");
+  const Command rendered_game = Command{"--"} + game;
 
   const Backlot backlot(request.size);
   const bool has_gears = request.size == size_360p && launch::find_program("glxgears");
