@@ -10,15 +10,15 @@
 
 #include "app/options.hpp"
 #include "app/progress.hpp"
-#include "app/studio.hpp"
+#include "app/recording_controls.hpp"
 #include "app/window.hpp"
 #include "draw/canvas.hpp"
-#include "draw/hover.hpp"
+#include "draw/hover_picker.hpp"
 #include "draw/hud.hpp"
 #include "draw/renderer.hpp"
 #include "play/autopilot.hpp"
+#include "play/fixed_step_loop.hpp"
 #include "play/session.hpp"
-#include "play/timeline.hpp"
 
 namespace game {
 namespace {

@@ -14,8 +14,8 @@
 #include "app/window.hpp"
 #include "draw/hud.hpp"
 #include "draw/renderer.hpp"
+#include "play/fixed_step_loop.hpp"
 #include "play/session.hpp"
-#include "play/timeline.hpp"
 #include "sound/synth.hpp"
 
 namespace game {

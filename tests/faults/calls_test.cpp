@@ -1,7 +1,7 @@
 #include <list>
 #include <thread>
 
-#include "tests/faults/trial.hpp"
+#include "tests/faults/fault_case.hpp"
 #include "tests/support/gl_host.hpp"
 
 namespace reel::test {

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "encoder/recorder/recording.hpp"
-#include "tests/faults/trial.hpp"
+#include "tests/faults/fault_case.hpp"
 #include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
 #include "tests/support/media_file.hpp"

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "base/clock.hpp"
+#include "tests/faults/fault_case.hpp"
 #include "tests/faults/injector.hpp"
-#include "tests/faults/trial.hpp"
 #include "tests/support/audio.hpp"
 
 namespace reel::test {

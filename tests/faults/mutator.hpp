@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/faults/trial.hpp"
+#include "tests/faults/fault_case.hpp"
 
 namespace reel::test {
 

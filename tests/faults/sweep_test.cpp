@@ -1,7 +1,7 @@
 #include <thread>
 
+#include "tests/faults/fault_case.hpp"
 #include "tests/faults/injector.hpp"
-#include "tests/faults/trial.hpp"
 #include "tests/support/nginx.hpp"
 
 namespace reel::test {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "tools/bench/footage.hpp"
+#include "tools/bench/source_clip.hpp"
 
 namespace reel::bench {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "draw/geometry.hpp"
-#include "draw/stage.hpp"
+#include "draw/scene_view.hpp"
 
 namespace game {
 

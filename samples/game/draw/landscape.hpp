@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "draw/geometry.hpp"
-#include "draw/stage.hpp"
+#include "draw/scene_view.hpp"
 
 namespace game {
 

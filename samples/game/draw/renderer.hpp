@@ -4,7 +4,7 @@
 
 #include "draw/gl_objects.hpp"
 #include "draw/landscape.hpp"
-#include "draw/stage.hpp"
+#include "draw/scene_view.hpp"
 #include "play/state.hpp"
 
 namespace game {

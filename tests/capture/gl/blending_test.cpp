@@ -3,7 +3,7 @@
 #include "capture/gl/gl_feed.hpp"
 #include "encoder/convert/frame_converter.hpp"
 #include "tests/support/gl_spy.hpp"
-#include "tests/support/light.hpp"
+#include "tests/support/transfer_formulas.hpp"
 #include "tests/support/unusual_gl_state.hpp"
 
 namespace reel::test {

@@ -8,8 +8,8 @@
 #include "encoder/convert/convert_float.hpp"
 #include "encoder/convert/frame_converter.hpp"
 #include "tests/support/basics.hpp"
-#include "tests/support/light.hpp"
 #include "tests/support/property.hpp"
+#include "tests/support/transfer_formulas.hpp"
 
 namespace reel::test {
 namespace {

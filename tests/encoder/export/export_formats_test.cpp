@@ -10,8 +10,8 @@ extern "C" {
 #include "tests/support/animation.hpp"
 #include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
-#include "tests/support/light.hpp"
 #include "tests/support/media_file.hpp"
+#include "tests/support/transfer_formulas.hpp"
 
 namespace reel::test {
 namespace {

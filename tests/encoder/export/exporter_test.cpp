@@ -4,7 +4,7 @@
 
 #include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
-#include "tests/support/light.hpp"
+#include "tests/support/transfer_formulas.hpp"
 
 namespace reel::test {
 namespace {

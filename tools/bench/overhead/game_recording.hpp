@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "tools/bench/overhead/games.hpp"
-#include "tools/bench/take.hpp"
+#include "tools/bench/peer_recording.hpp"
 
 namespace reel::bench {
 

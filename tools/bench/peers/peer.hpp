@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/bench/footage.hpp"
+#include "tools/bench/source_clip.hpp"
 
 namespace reel::bench {
 

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "tools/bench/cold_frames.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/suites/suite.hpp"
+#include "tools/bench/uncached_frames.hpp"
 
 namespace reel::bench {
 namespace {

@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "tools/bench/measure.hpp"
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 
 namespace reel::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
 
 namespace reel::bench {

@@ -10,8 +10,8 @@
 #include "encoder/convert/frame_converter.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"
 #include "encoder/recorder/plan.hpp"
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
 
 extern "C" {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <filesystem>
 
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
 
 namespace reel::bench {

@@ -3,9 +3,9 @@
 
 #include <thread>
 
-#include "tools/bench/noisy_game.hpp"
+#include "tools/bench/game_with_audio.hpp"
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 
 namespace reel::bench {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fstream>
 
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/run_program.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
 
 namespace reel::bench {

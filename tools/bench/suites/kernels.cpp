@@ -4,9 +4,9 @@
 
 #include "encoder/convert/frame_converter.hpp"
 #include "encoder/ffmpeg/pixel_formats.hpp"
-#include "tools/bench/cold_frames.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/suites/suite.hpp"
+#include "tools/bench/uncached_frames.hpp"
 
 namespace reel::bench {
 namespace {

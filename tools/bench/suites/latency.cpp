@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tools/bench/measure.hpp"
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 
 namespace reel::bench {
 

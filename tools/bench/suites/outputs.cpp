@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "tools/bench/noisy_game.hpp"
+#include "tools/bench/game_with_audio.hpp"
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
 
 namespace reel::bench {

@@ -5,8 +5,8 @@
 
 #include "tools/bench/encoder_meter.hpp"
 #include "tools/bench/measure.hpp"
+#include "tools/bench/peer_recording.hpp"
 #include "tools/bench/suites/suite.hpp"
-#include "tools/bench/take.hpp"
 #include "tools/bench/video_check.hpp"
 
 namespace reel::bench {

@@ -1,4 +1,4 @@
-#include "app/soundtrack.hpp"
+#include "app/game_audio.hpp"
 
 #include <algorithm>
 #include <array>

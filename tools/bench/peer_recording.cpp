@@ -1,4 +1,4 @@
-#include "tools/bench/take.hpp"
+#include "tools/bench/peer_recording.hpp"
 
 #include <algorithm>
 #include <thread>

@@ -1,4 +1,4 @@
-#include "draw/hover.hpp"
+#include "draw/hover_picker.hpp"
 
 #include <algorithm>
 

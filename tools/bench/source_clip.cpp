@@ -1,4 +1,4 @@
-#include "tools/bench/footage.hpp"
+#include "tools/bench/source_clip.hpp"
 
 #include <cstdlib>
 #include <new>

@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "app/game_audio.hpp"
 #include "app/options.hpp"
-#include "app/soundtrack.hpp"
 #include "app/window.hpp"
 #include "draw/gui.hpp"
 

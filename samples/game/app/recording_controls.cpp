@@ -1,4 +1,4 @@
-#include "app/studio.hpp"
+#include "app/recording_controls.hpp"
 
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>

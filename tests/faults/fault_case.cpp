@@ -1,4 +1,4 @@
-#include "tests/faults/trial.hpp"
+#include "tests/faults/fault_case.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "app/speaker.hpp"
+#include "app/audio_device.hpp"
 
 #include <SDL.h>
 

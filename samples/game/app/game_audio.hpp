@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/speaker.hpp"
+#include "app/audio_device.hpp"
 #include "sound/synth.hpp"
 
 namespace game {

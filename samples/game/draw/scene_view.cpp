@@ -1,4 +1,4 @@
-#include "draw/stage.hpp"
+#include "draw/scene_view.hpp"
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>

@@ -1,4 +1,4 @@
-#include "play/timeline.hpp"
+#include "play/fixed_step_loop.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tools/bench/cold_frames.hpp"
+#include "tools/bench/uncached_frames.hpp"
 
 #include <unistd.h>
 

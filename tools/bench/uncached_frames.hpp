@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "tools/bench/footage.hpp"
+#include "tools/bench/source_clip.hpp"
 
 namespace reel::bench {
 
