@@ -1,5 +1,5 @@
 // Reel's sample game. play/ has the rules, draw/ the pictures, sound/ the sound, and app/ the
-// window and the terminal. The recording is in app/studio.cpp.
+// window and the terminal. The recording is in app/recording_controls.cpp.
 #include <GLFW/glfw3.h>
 #include <reel/reel.hpp>
 
@@ -42,16 +42,16 @@ double time_of_frame(std::int64_t frame, const Options& options) {
 
 void play(const Options& options, Window& window, const reel::Gl& gl) {
   auto reader = reel::Reader::create(gl).value();
-  Studio studio(options, window, gl, reader);
-  Hover hover(reader);
-  Timeline timeline(options.seed);
+  RecordingControls controls(options, window, gl, reader);
+  HoverPicker hover(reader);
+  FixedStepLoop loop(options.seed);
   Renderer renderer;
   Hud hud;
   Canvas canvas;
   const auto draw = [&](const Target& target) {
     if (target.width == 0 || target.height == 0) return;
-    const State state = timeline.now();
-    const auto cursor = studio.has_mouse() ? std::nullopt : window.cursor();
+    const State state = loop.now();
+    const auto cursor = controls.has_mouse() ? std::nullopt : window.cursor();
     const ObjectId hovered = hover.update(renderer, state, target, cursor);
     if (options.supersample) {
       renderer.draw(state, canvas.resize(2 * target.width, 2 * target.height), hovered);
@@ -62,7 +62,7 @@ void play(const Options& options, Window& window, const reel::Gl& gl) {
     hud.draw(state, target);
   };
   Session session{options.seed};
-  const Timeline::Player player = [&](const State& state) {
+  const FixedStepLoop::Player player = [&](const State& state) {
     const Input input = options.autoplay ? autopilot(state) : window.keyboard();
     if (options.save_session) session.inputs.push_back(input);
     return input;
@@ -78,19 +78,19 @@ void play(const Options& options, Window& window, const reel::Gl& gl) {
   for (std::int64_t frame = 0;; ++frame) {
     const double seconds = time_of_frame(frame, options);
     // Also after the last frame, whose sound lasts until now.
-    studio.advance_to(seconds, timeline.advance_to(seconds, player));
+    controls.advance_to(seconds, loop.advance_to(seconds, player));
     if (window.closing() || interrupted || (options.seconds && seconds >= *options.seconds)) break;
 
     const Target target = window.target();
     draw(target);
-    studio.capture(target, seconds);
+    controls.capture(target, seconds);
     if (progress) progress->update(seconds);
     window.present();
     reader.next_frame().value();
   }
   progress.reset();
   if (options.save_session) session.save(*options.save_session);
-  studio.finish();
+  controls.finish();
 }
 
 void run(const Options& options) {

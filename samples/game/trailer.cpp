@@ -80,9 +80,9 @@ bool export_session(const Request& request) {
   Logo logo;
   Synth synth;
   // The sound runs to the end of each frame, and the picture only until the shutter closes.
-  Timeline seen(session.seed);
-  Timeline heard(session.seed);
-  const Timeline::Player player = [&](const State& state) { return session.input_for(state); };
+  FixedStepLoop seen(session.seed);
+  FixedStepLoop heard(session.seed);
+  const FixedStepLoop::Player player = [&](const State& state) { return session.input_for(state); };
   std::optional<reel::Exporter> exporter;
 
   const auto draw = [&](const reel::Moment& moment) {

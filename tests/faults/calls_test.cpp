@@ -8,7 +8,7 @@ namespace reel::test {
 namespace {
 
 template <class T>
-bool heed(const Result<T>& result) {
+bool check_result(const Result<T>& result) {
   if (!result) {
     EXPECT_THAT(result.error().message, testing::SizeIs(testing::Gt(12U)));
     EXPECT_NE(result.error().code, ErrorCode::system) << result.error().message;
@@ -17,60 +17,61 @@ bool heed(const Result<T>& result) {
 }
 
 /// Makes, on a thread of its own, the calls that any thread may make at any time.
-class Bystander {
+class ConcurrentCaller {
  public:
-  ~Bystander() {
+  ~ConcurrentCaller() {
     done_ = true;
     thread_.join();
   }
 
-  void add(std::function<void()> habit) {
+  void add(std::function<void()> call) {
     const std::lock_guard lock(mutex_);
-    habits_.push_back(std::move(habit));
+    calls_.push_back(std::move(call));
   }
 
  private:
   void run() {
     for (; !done_; std::this_thread::sleep_for(500us)) {
       std::unique_lock lock(mutex_);
-      const std::vector<std::function<void()>> habits = habits_;
+      const std::vector<std::function<void()>> calls = calls_;
       lock.unlock();
-      for (const auto& habit : habits) habit();
+      for (const auto& call : calls) call();
     }
   }
 
   std::mutex mutex_;
-  std::vector<std::function<void()>> habits_;
+  std::vector<std::function<void()>> calls_;
   std::atomic<bool> done_ = false;
   std::thread thread_{[this] { run(); }};
 };
 
 /// A host that calls the API in any order, with any context current, and from any thread.
-class ErraticHost {
+class RandomCallHost {
  public:
-  explicit ErraticHost(Dice& dice) : dice_(dice) {
+  explicit RandomCallHost(Random& random) : random_(random) {
     for (const int i : {0, 1}) renew_context(i);
   }
 
   void act() {
-    using Move = void (ErraticHost::*)();
-    const Move move = dice_.of<Move>({&ErraticHost::feed, &ErraticHost::feed, &ErraticHost::feed,
-                                      &ErraticHost::feed, &ErraticHost::feed, &ErraticHost::steer,
-                                      &ErraticHost::steer, &ErraticHost::branch, &ErraticHost::read,
-                                      &ErraticHost::film, &ErraticHost::begin_or_end});
-    if (dice_.one_in(25)) change_context();
-    if (dice_.one_in(12)) return std::thread(move, this).join();
-    (this->*move)();
+    using Action = void (RandomCallHost::*)();
+    const Action action = random_.of<Action>(
+        {&RandomCallHost::send_frames, &RandomCallHost::send_frames, &RandomCallHost::send_frames,
+         &RandomCallHost::send_frames, &RandomCallHost::send_frames, &RandomCallHost::call_control,
+         &RandomCallHost::call_control, &RandomCallHost::add_or_save_output, &RandomCallHost::read,
+         &RandomCallHost::step_export, &RandomCallHost::begin_or_end});
+    if (random_.one_in(25)) change_context();
+    if (random_.one_in(12)) return std::thread(action, this).join();
+    (this->*action)();
   }
 
   void finish() {
-    bystander_.reset();
-    while (!takes_.empty()) end(takes_.begin());
+    concurrent_caller_.reset();
+    while (!recordings_.empty()) end(recordings_.begin());
     exporter_.reset();
     reader_.reset();
-    for (const auto& is_done : works_) EXPECT_TRUE(is_done());
+    for (const auto& is_done : pending_checks_) EXPECT_TRUE(is_done());
     for (const std::string& name : folder_.names()) {
-      const std::vector<int> numbers = played(folder_ / name);
+      const std::vector<int> numbers = decoded_chart_numbers(folder_ / name);
       if (name.starts_with("take")) {
         EXPECT_TRUE(std::ranges::is_sorted(numbers)) << name << testing::PrintToString(numbers);
       }
@@ -88,7 +89,7 @@ class ErraticHost {
   }
 
  private:
-  struct Take {
+  struct OpenRecording {
     std::shared_ptr<Recorder> recorder;
     std::string name;  // Empty unless that one file is to hold every frame.
     std::optional<Time> time{};
@@ -99,30 +100,30 @@ class ErraticHost {
   }
 
   std::string new_path(const char* stem, std::initializer_list<const char*> extensions) {
-    const std::string name = new_name(stem, dice_.of(extensions));
-    return folder_ / (dice_.one_in(12) ? "missing/" + name : name);
+    const std::string name = new_name(stem, random_.of(extensions));
+    return folder_ / (random_.one_in(12) ? "missing/" + name : name);
   }
 
-  const Gl& any_gl() { return *gls_[dice_.one_in(8) ? 1 - current_ : current_]; }
+  const Gl& any_gl() { return *gls_[random_.one_in(8) ? 1 - current_ : current_]; }
 
   // Only in a desktop context are Reel's buffers sure to outlive it; see docs/opengl.md.
   void renew_context(int index) {
-    const Api api = index == 0 ? dice_.of({Api::core, Api::compatibility}) : Api::gles;
+    const Api api = index == 0 ? random_.of({Api::core, Api::compatibility}) : Api::gles;
     contexts_[index].emplace(headless::ContextOptions{api, small.width, small.height});
     gls_[index] = Gl::load(headless::Context::load).value();
     current_ = index;
   }
 
   void change_context() {
-    if (dice_.one_in(5)) return headless::Context::release_current();
-    if (dice_.one_in(4)) return renew_context(0);
-    contexts_[current_ = dice_.below(2)]->make_current();
+    if (random_.one_in(5)) return headless::Context::release_current();
+    if (random_.one_in(4)) return renew_context(0);
+    contexts_[current_ = random_.below(2)]->make_current();
   }
 
   Source any_source() {
     Source source{.width = small.width, .height = small.height};
-    const int wild = dice_.of({INT_MIN, -1, 1000, max_side + 1, INT_MAX});
-    switch (dice_.below(40)) {
+    const int wild = random_.of({INT_MIN, -1, 1000, max_side + 1, INT_MAX});
+    switch (random_.below(40)) {
       case 0: source.width = wild; break;
       case 1: source.height = 0; break;
       case 2: source.x = wild; break;
@@ -136,203 +137,214 @@ class ErraticHost {
 
   template <class T>
   void keep(const Pending<T>& work) {
-    works_.push_back([work] { return work.wait(60s) && (heed(work.result()), true); });
-    if (dice_.one_in(3)) bystander_->add([work] { work.wait(1us); });
-    if (dice_.one_in(3)) work.wait(dice_.of<Time>({Time::min(), 0s, 1ms}));
+    pending_checks_.push_back(
+        [work] { return work.wait(60s) && (check_result(work.result()), true); });
+    if (random_.one_in(3)) concurrent_caller_->add([work] { work.wait(1us); });
+    if (random_.one_in(3)) work.wait(random_.of<Time>({Time::min(), 0s, 1ms}));
   }
 
-  Take* any_take() {
-    if (takes_.empty()) begin();
-    return takes_.empty() ? nullptr : &*std::next(takes_.begin(), dice_.below(takes_.size()));
+  OpenRecording* any_recording() {
+    if (recordings_.empty()) begin();
+    return recordings_.empty()
+               ? nullptr
+               : &*std::next(recordings_.begin(), random_.below(recordings_.size()));
   }
 
   void begin() {
-    std::string text = dice_.of({"mode=offline", "mode=offline fps=3", "fps=1000", "fps=60"});
-    text += dice_.of({"", "", " replay=2", " replay=1", " convert=gpu", " vfr=true", " size=48x32",
-                      " frame-range=2:9", " lossless=true"});
-    const Settings settings = settings_of(text + dice_.of({" threads=1", " threads=2"}));
-    const std::string name = new_name("take", dice_.of({".mp4", ".mp4", ".mkv", ".mov", ".webm"}));
-    const int kind = dice_.below(8);
+    std::string text = random_.of({"mode=offline", "mode=offline fps=3", "fps=1000", "fps=60"});
+    text += random_.of({"", "", " replay=2", " replay=1", " convert=gpu", " vfr=true",
+                        " size=48x32", " frame-range=2:9", " lossless=true"});
+    const Settings settings = settings_of(text + random_.of({" threads=1", " threads=2"}));
+    const std::string name =
+        new_name("take", random_.of({".mp4", ".mp4", ".mkv", ".mov", ".webm"}));
+    const int kind = random_.below(8);
     Result<Recorder> started =
         kind == 0 ? Recorder::start(
                         any_gl(), [](const FrameView&) {}, settings)
-        : kind == 1 ? Recorder::start(dice_.one_in(2) ? "" : new_path("other", {".gif"}), settings)
-                    : Recorder::start(any_gl(), folder_ / name, settings);
-    if (!heed(started)) return;
+        : kind == 1
+            ? Recorder::start(random_.one_in(2) ? "" : new_path("other", {".gif"}), settings)
+            : Recorder::start(any_gl(), folder_ / name, settings);
+    if (!check_result(started)) return;
     const auto recorder = std::make_shared<Recorder>(std::move(started.value()));
     EXPECT_FALSE(started->stop());
-    takes_.push_back({recorder, kind > 1 ? name : ""});
-    if (dice_.one_in(4)) takes_.back().time = dice_.of<Time>({Time::min(), 0s, Time::max() - 2h});
-    if (dice_.one_in(2)) add_sound(*recorder);
-    bystander_->add([known = std::weak_ptr(recorder)] {
+    recordings_.push_back({recorder, kind > 1 ? name : ""});
+    if (random_.one_in(4))
+      recordings_.back().time = random_.of<Time>({Time::min(), 0s, Time::max() - 2h});
+    if (random_.one_in(2)) add_audio_source(*recorder);
+    concurrent_caller_->add([known = std::weak_ptr(recorder)] {
       if (const auto living = known.lock()) living->status(), living->stats();
     });
   }
 
-  void end(std::list<Take>::iterator take) {
-    if (dice_.one_in(4)) {
-      // Unless the bystander has it just now, and so is the one to destroy it.
-      return void(takes_.erase(take));
+  void end(std::list<OpenRecording>::iterator recording) {
+    if (random_.one_in(4)) {
+      // If the concurrent caller holds it just now, that thread destroys it.
+      return void(recordings_.erase(recording));
     }
-    const bool stopped = heed(take->recorder->stop());
-    if (stopped && !take->name.empty()) {
-      frames_[take->name] =
-          take->recorder->stats().encoded - take->recorder->first_output()->stats().dropped_frames;
+    const bool stopped = check_result(recording->recorder->stop());
+    if (stopped && !recording->name.empty()) {
+      frames_[recording->name] = recording->recorder->stats().encoded -
+                                 recording->recorder->first_output()->stats().dropped_frames;
     }
-    takes_.erase(take);
+    recordings_.erase(recording);
   }
 
   void begin_or_end() {
-    if (takes_.size() < 3 && dice_.one_in(2)) return begin();
-    Take* take = any_take();
-    if (take == nullptr) return;
-    switch (dice_.below(6)) {
-      case 0: heed(take->recorder->stop()); break;
-      case 1: keep(take->recorder->stop_async()); break;
-      case 2: end(takes_.begin()); break;
-      default: feed();
+    if (recordings_.size() < 3 && random_.one_in(2)) return begin();
+    OpenRecording* recording = any_recording();
+    if (recording == nullptr) return;
+    switch (random_.below(6)) {
+      case 0: check_result(recording->recorder->stop()); break;
+      case 1: keep(recording->recorder->stop_async()); break;
+      case 2: end(recordings_.begin()); break;
+      default: send_frames();
     }
   }
 
-  void feed() {
-    Take* take = any_take();
-    for (int left = 1 + dice_.below(4); take != nullptr && left > 0; --left) {
-      const Image image = chart(++number_, dice_.of({small, small, Size{192, 128}}));
+  void send_frames() {
+    OpenRecording* recording = any_recording();
+    for (int left = 1 + random_.below(4); recording != nullptr && left > 0; --left) {
+      const Image image = chart(++number_, random_.of({small, small, Size{192, 128}}));
       FrameView view = image.view();
       Source source = any_source();
-      if (take->time) *take->time += dice_.of({0ms, 17ms, 17ms, 40ms});
-      view.time = source.time = take->time;
-      if (dice_.one_in(30)) view.time = source.time = dice_.of({Time::min(), Time::max()});
-      if (dice_.one_in(30)) view.stride = dice_.of<std::ptrdiff_t>({-4, 1, PTRDIFF_MAX});
+      if (recording->time) *recording->time += random_.of({0ms, 17ms, 17ms, 40ms});
+      view.time = source.time = recording->time;
+      if (random_.one_in(30)) view.time = source.time = random_.of({Time::min(), Time::max()});
+      if (random_.one_in(30)) view.stride = random_.of<std::ptrdiff_t>({-4, 1, PTRDIFF_MAX});
       paint(0, small, chart_patches(number_, small));
       const auto now = std::chrono::steady_clock::now();
-      const int way = dice_.below(8);
-      heed(way == 0   ? take->recorder->relay(view, now - dice_.of<Time>({-9h, 0s, 5ms, 2s}))
-           : way == 1 ? take->recorder->submit(view)
-                      : take->recorder->capture(source));
+      const int way = random_.below(8);
+      check_result(
+          way == 0   ? recording->recorder->relay(view, now - random_.of<Time>({-9h, 0s, 5ms, 2s}))
+          : way == 1 ? recording->recorder->submit(view)
+                     : recording->recorder->capture(source));
     }
   }
 
-  void add_sound(Recorder& recorder) {
+  void add_audio_source(Recorder& recorder) {
     const Result<AudioSource> source = recorder.add_audio(
-        {.rate = dice_.of({8000, 44100, 48000, 48000, 0}),
-         .channels = dice_.of({1, 2, 2, 3, 9}),
-         .format = dice_.of({SampleFormat::f32, SampleFormat::s16}),
-         .track = dice_.of({"", "", "second"}),
-         .gain = dice_.of({1.0F, NAN, -INFINITY}),
-         .delay = dice_.of<Time>({0s, 0s, -100ms, 1s, Time::min(), Time::max()})});
-    if (!heed(source)) return;
-    bystander_->add([sound = source.value(), samples = std::vector<float>(72, 0.5F)] {
-      sound.push(samples.data(), 24);
+        {.rate = random_.of({8000, 44100, 48000, 48000, 0}),
+         .channels = random_.of({1, 2, 2, 3, 9}),
+         .format = random_.of({SampleFormat::f32, SampleFormat::s16}),
+         .track = random_.of({"", "", "second"}),
+         .gain = random_.of({1.0F, NAN, -INFINITY}),
+         .delay = random_.of<Time>({0s, 0s, -100ms, 1s, Time::min(), Time::max()})});
+    if (!check_result(source)) return;
+    concurrent_caller_->add([audio = source.value(), samples = std::vector<float>(72, 0.5F)] {
+      audio.push(samples.data(), 24);
     });
   }
 
-  void steer() {
-    Take* take = any_take();
-    if (take == nullptr) return;
-    Recorder& recorder = *take->recorder;
+  void call_control() {
+    OpenRecording* recording = any_recording();
+    if (recording == nullptr) return;
+    Recorder& recorder = *recording->recorder;
     const Image logo({4, 4}, {255, 0, 0, 128});
-    switch (dice_.below(12)) {
-      case 0: heed(recorder.pause()); break;
-      case 1: heed(recorder.detach()); break;
+    switch (random_.below(12)) {
+      case 0: check_result(recorder.pause()); break;
+      case 1: check_result(recorder.detach()); break;
       case 2:
-      case 3: heed(recorder.attach(any_gl())); break;
-      case 4: heed(recorder.mark(std::string(dice_.of({0, 5, 1000, 1001}), 'm'))); break;
-      case 5: heed(recorder.split()), take->name.clear(); break;
-      case 6: heed(recorder.poll()); break;
-      case 7: add_sound(recorder); break;
+      case 3: check_result(recorder.attach(any_gl())); break;
+      case 4: check_result(recorder.mark(std::string(random_.of({0, 5, 1000, 1001}), 'm'))); break;
+      case 5: check_result(recorder.split()), recording->name.clear(); break;
+      case 6: check_result(recorder.poll()); break;
+      case 7: add_audio_source(recorder); break;
       case 8:
-        heed(recorder.set_overlay({logo.view(), Anchor::bottom_left, dice_.of({0, INT_MIN}), 0,
-                                   dice_.of({1.0F, 0.0F, NAN})}));
+        check_result(
+            recorder.set_overlay({logo.view(), Anchor::bottom_left, random_.of({0, INT_MIN}), 0,
+                                  random_.of({1.0F, 0.0F, NAN})}));
         break;
-      default: heed(recorder.resume());
+      default: check_result(recorder.resume());
     }
   }
 
-  void branch() {
-    Take* take = any_take();
-    if (take == nullptr) return;
-    Recorder& recorder = *take->recorder;
+  void add_or_save_output() {
+    OpenRecording* recording = any_recording();
+    if (recording == nullptr) return;
+    Recorder& recorder = *recording->recorder;
     const std::string path = new_path("take", {".mp4", ".mkv", ".webm", ".nothing"});
-    if (dice_.one_in(3)) {
-      return keep(recorder.save_replay(path, {dice_.of<Time>({Time::max(), 0s, 1s, -1s}),
-                                              dice_.of<Time>({0s, 0s, 20ms, Time::max()})}));
+    if (random_.one_in(3)) {
+      return keep(recorder.save_replay(path, {random_.of<Time>({Time::max(), 0s, 1s, -1s}),
+                                              random_.of<Time>({0s, 0s, 20ms, Time::max()})}));
     }
-    const int kind = dice_.below(4);
-    if (kind == 0) take->name.clear();
+    const int kind = random_.below(4);
+    if (kind == 0) recording->name.clear();
     const Result<Output> output =
         kind == 0   ? recorder.first_output()
         : kind == 1 ? recorder.add_output(path, settings_of("fps=30 size=48x32 threads=1"))
                     : recorder.add_output(path);
-    if (!heed(output)) return;
-    if (dice_.one_in(8)) keep(output->stop());
-    bystander_->add([output = output.value(), turn = std::make_shared<int>(-dice_.below(60))] {
-      output.status(), output.stats();
-      if (++*turn == 0) output.split();
-      if (*turn == 30) output.stop();
-    });
+    if (!check_result(output)) return;
+    if (random_.one_in(8)) keep(output->stop());
+    concurrent_caller_->add(
+        [output = output.value(), turn = std::make_shared<int>(-random_.below(60))] {
+          output.status(), output.stats();
+          if (++*turn == 0) output.split();
+          if (*turn == 30) output.stop();
+        });
   }
 
   void read() {
-    if (!reader_ || dice_.one_in(12)) reader_ = Reader::create(any_gl()).value();
-    const Cursor cursor{dice_.of({5.0, -1.0, 1e300, double{NAN}}), 5};
+    if (!reader_ || random_.one_in(12)) reader_ = Reader::create(any_gl()).value();
+    const Cursor cursor{random_.of({5.0, -1.0, 1e300, double{NAN}}), 5};
     const Matrix4 identity = Camera{}.view;
-    const Tiling tiling{{150, 70}, dice_.of({0, 4, INT_MAX}), [](const Tile&) {}};
-    switch (dice_.below(9)) {
-      case 0: keep(reader_->read(any_source(), {static_cast<DataFormat>(dice_.below(13))})); break;
+    const Tiling tiling{{150, 70}, random_.of({0, 4, INT_MAX}), [](const Tile&) {}};
+    switch (random_.below(9)) {
+      case 0:
+        keep(reader_->read(any_source(), {static_cast<DataFormat>(random_.below(13))}));
+        break;
       case 1: keep(reader_->screenshot(any_source(), new_path("shot", {".png", ".jpg"}))); break;
       case 2: keep(reader_->screenshot_tiled(any_source(), tiling, ImageFormat::png)); break;
-      case 3: keep(reader_->pick(any_source(), cursor, {dice_.of({0.0, 1e300})})); break;
+      case 3: keep(reader_->pick(any_source(), cursor, {random_.of({0.0, 1e300})})); break;
       case 4: keep(reader_->pick_box(any_source(), cursor, {50, 50})); break;
       case 5: keep(reader_->depth_at(any_source(), cursor, {identity})); break;
       case 6: keep(reader_->compare(any_source(), folder_ / "none.png")); break;
-      case 7: heed(reader_->finish()); break;
-      default: heed(reader_->next_frame());
+      case 7: check_result(reader_->finish()); break;
+      default: check_result(reader_->next_frame());
     }
   }
 
-  void film() {
-    if (!exporter_ || dice_.one_in(8)) {
+  void step_export() {
+    if (!exporter_ || random_.one_in(8)) {
       const auto draw = [](const Moment& at) {
         paint(at.framebuffer, small, chart_patches(1, small));
       };
       Result<Exporter> started = Exporter::start(
-          any_gl(), new_path("film", {".mp4", ".gif"}), {draw, dice_.of({0.1, 0.1, -1.0, 1e300})},
-          {.size = small, .motion_blur = dice_.of({1, 2}), .threads = 1});
-      if (!heed(started)) return;
+          any_gl(), new_path("film", {".mp4", ".gif"}), {draw, random_.of({0.1, 0.1, -1.0, 1e300})},
+          {.size = small, .motion_blur = random_.of({1, 2}), .threads = 1});
+      if (!check_result(started)) return;
       exporter_ = std::move(started).value();
     }
-    switch (dice_.below(8)) {
+    switch (random_.below(8)) {
       case 0: exporter_->cancel(); break;
-      case 1: heed(exporter_->run()); break;
-      case 2: heed(exporter_->mark("a marker")); break;
-      case 3: heed(exporter_->add_output(new_path("film", {".mkv"}))); break;
-      default: heed(exporter_->step());
+      case 1: check_result(exporter_->run()); break;
+      case 2: check_result(exporter_->mark("a marker")); break;
+      case 3: check_result(exporter_->add_output(new_path("film", {".mkv"}))); break;
+      default: check_result(exporter_->step());
     }
   }
 
-  Dice& dice_;
+  Random& random_;
   Folder folder_;
   std::array<std::optional<headless::Context>, 2> contexts_;
   std::array<std::optional<Gl>, 2> gls_;
   int current_ = 0;
   int names_ = 0;
   int number_ = 0;
-  std::list<Take> takes_;
+  std::list<OpenRecording> recordings_;
   std::optional<Reader> reader_;
   std::optional<Exporter> exporter_;
-  std::vector<std::function<bool()>> works_;
+  std::vector<std::function<bool()>> pending_checks_;
   std::map<std::string, std::uint64_t> frames_;
-  std::optional<Bystander> bystander_{std::in_place};
+  std::optional<ConcurrentCaller> concurrent_caller_{std::in_place};
 };
 
 TEST(CallsTest, AnyOrderOnAnyThreadEndsInClearErrorsAndFilesThatPlay) {
   const headless::Context opens_the_driver;
-  repeat(4, 300, [](Dice& dice) {
+  repeat(4, 300, [](Random& random) {
     const Usage before = Usage::now();
     {
-      ErraticHost host(dice);
-      for (int move = 0; move < 120; ++move) host.act();
+      RandomCallHost host(random);
+      for (int step = 0; step < 120; ++step) host.act();
       host.finish();
     }
     expect_nothing_left(before);

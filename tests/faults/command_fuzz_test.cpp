@@ -45,13 +45,13 @@ class CommandFuzzTest : public testing::Test {
     return cli::ControlMessage::receive(channel).value_or(cli::ControlMessage{"no answer"});
   }
 
-  void ask_anything(Dice& dice) {
+  void ask_anything(Random& random) {
     using namespace std::string_literals;
     static const std::vector requests{
         "status"s, "toggle"s,       "resume"s,   "mark\0[boss] 1"s,     "split"s,
         "save"s,   "save\0a1.mkv"s, "unstream"s, "screenshot\0b1.png"s, "stream\0rtmp:"s};
-    std::string message = dice.of(requests);
-    if (!dice.one_in(4)) message = mutated(message, dice, requests);
+    std::string message = random.of(requests);
+    if (!random.one_in(4)) message = mutated(message, random, requests);
     // With no slash, no path leaves the folder and no text is an address.
     std::erase(message, '/');
     if (message.empty() || message.starts_with("stop")) return;
@@ -60,18 +60,19 @@ class CommandFuzzTest : public testing::Test {
         << reply.head << " to " << testing::PrintToString(message.substr(0, 80));
   }
 
-  static void send_frame(ipc::Channel& channel, Dice* garbler) {
+  static void send_frame(ipc::Channel& channel, Random* garbler) {
     const ipc::FrameMessage note{.size = {32, 32},
                                  .time = std::chrono::steady_clock::now().time_since_epoch()};
     std::string bytes(reinterpret_cast<const char*>(&note), sizeof note);
     ipc::Descriptor memory = ipc::new_memory_file(4096);
     if (garbler != nullptr) {
-      Dice& dice = *garbler;
-      const int word = dice.of({0, 1, 2, 7, 8, 31, 33, 1024, 1 << 30, INT_MAX, -1, INT_MIN});
-      std::memcpy(&bytes[sizeof word * dice.below(sizeof note / sizeof word)], &word, sizeof word);
-      if (dice.one_in(4)) bytes = mutated(bytes, dice, {bytes}) + " ";
-      if (dice.one_in(4)) memory = ipc::new_memory_file(dice.of({0, 4095, 1 << 20}));
-      if (dice.one_in(8)) memory = ipc::Descriptor(dice.one_in(2) ? memfd_create("", 0) : -1);
+      Random& random = *garbler;
+      const int word = random.of({0, 1, 2, 7, 8, 31, 33, 1024, 1 << 30, INT_MAX, -1, INT_MIN});
+      std::memcpy(&bytes[sizeof word * random.below(sizeof note / sizeof word)], &word,
+                  sizeof word);
+      if (random.one_in(4)) bytes = mutated(bytes, random, {bytes}) + " ";
+      if (random.one_in(4)) memory = ipc::new_memory_file(random.of({0, 4095, 1 << 20}));
+      if (random.one_in(8)) memory = ipc::Descriptor(random.one_in(2) ? memfd_create("", 0) : -1);
     }
     channel.send(std::as_bytes(std::span(bytes)), memory.get());
     for (std::array<std::byte, 64> slot{}; channel.receive(slot);) {
@@ -79,13 +80,13 @@ class CommandFuzzTest : public testing::Test {
   }
 
   /// Anywhere but in the flag by which the shim ends the recording.
-  void scribble_on_the_board(Dice& dice) const {
+  void corrupt_shared_state(Random& random) const {
     const ipc::Descriptor file(open((run_folder / ipc::shared_state_file).c_str(), O_RDWR));
     const ipc::SharedMemory memory(file);
     auto* shared_state = reinterpret_cast<ipc::SharedState*>(memory.data());
     for (int n = 0; n < 2000; ++n) {
-      void* place = memory.data() + dice.below(memory.size());
-      if (place != &shared_state->failed) std::memset(place, dice.below(256), 1);
+      void* place = memory.data() + random.below(memory.size());
+      if (place != &shared_state->failed) std::memset(place, random.below(256), 1);
     }
   }
 
@@ -93,22 +94,22 @@ class CommandFuzzTest : public testing::Test {
   fs::path run_folder;
 };
 
-TEST_F(CommandFuzzTest, NoMessageFromTheShimOrTheControlSocketCostsTheRecording) {
-  repeat(1, 20, [&](Dice& dice) {
+TEST_F(CommandFuzzTest, NoMessageFromThePreloadedLibraryOrTheControlSocketEndsTheRecording) {
+  repeat(1, 20, [&](Random& random) {
     Process recording(reel({"record", "-o", "out.mkv", "--overwrite", "--no-sound", "--replay", "1",
                             "--fps", "200", "--threads", "1", "--", "sleep", "600"}));
     ipc::Channel frames = connect(ipc::frames_socket);
     for (int n = 0; n < 4; ++n) send_frame(frames, nullptr);
     for (int n = 0; n < (is_thorough() ? 300 : 60); ++n) {
-      for (int i = 0; i < 10; ++i) send_frame(frames, dice.one_in(4) ? nullptr : &dice);
-      if (dice.one_in(20)) scribble_on_the_board(dice);
-      ask_anything(dice);
+      for (int i = 0; i < 10; ++i) send_frame(frames, random.one_in(4) ? nullptr : &random);
+      if (random.one_in(20)) corrupt_shared_state(random);
+      ask_anything(random);
     }
     EXPECT_THAT(ask("status").body, HasSubstr("\"frames\""));
     const cli::ControlMessage stopped = ask("stop");
     EXPECT_EQ(stopped.head, "ok") << stopped.body;
     EXPECT_EQ(recording.wait(), 0);
-    played(home / "work/out.mkv");
+    decoded_chart_numbers(home / "work/out.mkv");
   });
 }
 

@@ -76,7 +76,7 @@ void expect_flat(const Usage& early, const Usage& late, std::ptrdiff_t slack) {
   EXPECT_EQ(late.threads, early.threads);
 }
 
-TEST(SoakTest, TwentyRealMinutesWithSoundReplaysAndAStreamStayFlatAndInStep) {
+TEST(SoakTest, TwentyMinutesWithAudioReplaysAndAStreamKeepMemoryFlatAndStayInSync) {
   const char* asked = std::getenv("REEL_SOAK_MINUTES");
   const int seconds = 60 * (asked != nullptr ? std::atoi(asked) : 20);
   const Folder folder;
@@ -118,7 +118,7 @@ TEST(SoakTest, TwentyRealMinutesWithSoundReplaysAndAStreamStayFlatAndInStep) {
   expect_flat(usage.front(), usage.back(), 1'000'000);
   for (const std::string& name : folder.names()) {
     if (name == "a.mp4") continue;
-    EXPECT_NEAR(played(folder / name).size() / 30.0, 31, 1.2) << name;
+    EXPECT_NEAR(decoded_chart_numbers(folder / name).size() / 30.0, 31, 1.2) << name;
   }
   const Stats stats = recorder.stats();
   EXPECT_NEAR(stats.encoded + stats.gaps, 30 * seconds, 3);
@@ -134,7 +134,7 @@ TEST(SoakTest, TwentyRealMinutesWithSoundReplaysAndAStreamStayFlatAndInStep) {
               stats.lost_by_outputs);
 }
 
-TEST(LongTest, ADayOnASimulatedClockStaysFlatAndHasEveryFrameInStepWithItsSound) {
+TEST(LongTest, ASimulatedDayKeepsMemoryFlatAndEveryFrameInSyncWithItsAudio) {
   constexpr int day = 24 * 3600;
   constexpr int fps = 10;
   const Folder folder;
@@ -149,7 +149,7 @@ TEST(LongTest, ADayOnASimulatedClockStaysFlatAndHasEveryFrameInStepWithItsSound)
     if (block % (50 / fps) == 0) recording.submit(images[is_signalling(now)].view());
     push_signal([&](const float* samples, std::size_t count) { sound->push(samples, count); },
                 block);
-    // The workers get the time that they would have had.
+    // Reel's threads get the time that they would have had.
     for (const RecordingState& recording_state = recording.recording_state();
          recording_state.in_flight() > 2 ||
          recording_state.stats().audio_samples + 48000 < 960 * std::uint64_t(block);) {
@@ -195,7 +195,7 @@ TEST(LongTest, FilesPastFourGibibytesHaveEveryFrameAndTheirIndex) {
   EXPECT_EQ(mp4_boxes(folder / "a.mp4").at(1), "moov");
   for (const std::string& name : folder.names()) {
     EXPECT_GT(std::filesystem::file_size(folder / name), std::uintmax_t{4} << 30);
-    EXPECT_EQ(played(folder / name), counting(frames)) << name;
+    EXPECT_EQ(decoded_chart_numbers(folder / name), counting(frames)) << name;
   }
 }
 

@@ -11,60 +11,62 @@
 namespace reel::test {
 namespace {
 
-std::array<char, 1024> last_words{};
+std::array<char, 1024> crash_message{};
 
-void say_last_words() {
-  [[maybe_unused]] const auto ignored = write(2, last_words.data(), strlen(last_words.data()));
+void print_crash_message() {
+  [[maybe_unused]] const auto ignored =
+      write(2, crash_message.data(), strlen(crash_message.data()));
 }
 
-void die_of(int signal) {
-  say_last_words();
+void report_and_reraise(int signal) {
+  print_crash_message();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
 }  // namespace
 
-extern "C" __attribute__((visibility("default"))) void __asan_on_error() { say_last_words(); }
+extern "C" __attribute__((visibility("default"))) void __asan_on_error() { print_crash_message(); }
 
-// The codecs' chatter about the faults would bury the results.
+// The codecs' messages about the faults would bury the results.
 [[maybe_unused]] const bool ffmpeg_is_quiet = (av_log_set_level(AV_LOG_QUIET), true);
 
 bool is_thorough() { return std::getenv("REEL_STRESS") != nullptr; }
 
-Dice::Dice(int trial) {
+Random::Random(int trial) {
   const char* given = std::getenv("REEL_SEED");
   std::seed_seq seed{given != nullptr ? std::atoi(given) : 1, trial};
   engine_.seed(seed);
 }
 
-Trial::Trial(const std::string& name) : trace_(__FILE__, __LINE__, name) {
-  std::snprintf(last_words.data(), last_words.size(), "\nDied or hung in: %s\n", name.c_str());
-  for (const int signal : {SIGABRT, SIGALRM}) std::signal(signal, die_of);
+CaseGuard::CaseGuard(const std::string& name) : trace_(__FILE__, __LINE__, name) {
+  std::snprintf(crash_message.data(), crash_message.size(), "\nDied or hung in: %s\n",
+                name.c_str());
+  for (const int signal : {SIGABRT, SIGALRM}) std::signal(signal, report_and_reraise);
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  std::signal(SIGSEGV, die_of);
+  std::signal(SIGSEGV, report_and_reraise);
 #endif
   const char* patience = std::getenv("REEL_PATIENCE");
   alarm(patience != nullptr ? std::atoi(patience) : 120);
 }
 
-Trial::~Trial() {
+CaseGuard::~CaseGuard() {
   alarm(0);
-  last_words[0] = '\0';
+  crash_message[0] = '\0';
 }
 
-bool Trial::is_wanted(const std::string& name) {
+bool CaseGuard::is_wanted(const std::string& name) {
   const char* wanted = std::getenv("REEL_TRIAL");
   return wanted == nullptr || name.find(wanted) != std::string::npos;
 }
 
-void repeat(int quick, int thorough, const std::function<void(Dice&)>& trial) {
+void repeat(int quick, int thorough, const std::function<void(Random&)>& trial) {
   for (int number = 0; number < (is_thorough() ? thorough : quick); ++number) {
     const std::string name = "trial " + std::to_string(number) + ".";
-    if (!Trial::is_wanted(name)) continue;
-    const Trial guard(name);
-    Dice dice(number);
-    trial(dice);
+    if (!CaseGuard::is_wanted(name)) continue;
+    const CaseGuard guard(name);
+    Random random(number);
+    trial(random);
   }
 }
 
@@ -80,7 +82,7 @@ void expect_nothing_left(const Usage& before) {
   EXPECT_TRUE(eventually([&] { return Usage::now().descriptors <= before.descriptors; }));
 }
 
-std::vector<int> played(const std::string& path) {
+std::vector<int> decoded_chart_numbers(const std::string& path) {
   try {
     // FFmpeg would wait for more.
     if (path.ends_with(".m3u8") && !read_file(path).ends_with("#EXT-X-ENDLIST\n")) {

@@ -11,10 +11,10 @@ namespace reel::test {
 bool is_thorough();
 
 /// Seeded choices that are the same with every standard library.
-class Dice {
+class Random {
  public:
-  /// REEL_SEED gives other throws for each `trial`.
-  explicit Dice(int trial);
+  /// REEL_SEED gives other numbers for each `trial`.
+  explicit Random(int trial);
 
   int below(std::size_t end) { return static_cast<int>(engine_() % end); }
   bool one_in(int count) { return below(count) == 0; }
@@ -34,10 +34,10 @@ class Dice {
 };
 
 /// One case of many. A failure, a crash or a hang prints its name.
-class Trial {
+class CaseGuard {
  public:
-  explicit Trial(const std::string& name);
-  ~Trial();
+  explicit CaseGuard(const std::string& name);
+  ~CaseGuard();
 
   /// False if REEL_TRIAL is set, to repeat some cases, and is no part of this name.
   static bool is_wanted(const std::string& name);
@@ -47,12 +47,12 @@ class Trial {
 };
 
 /// Runs `trial` with each number up to `quick`, or in a thorough run `thorough`.
-void repeat(int quick, int thorough, const std::function<void(Dice&)>& trial);
+void repeat(int quick, int thorough, const std::function<void(Random&)>& trial);
 
 /// Expects none of Reel's threads, and no more descriptors than there were.
 void expect_nothing_left(const Usage& before);
 
 /// The chart numbers in a video, an animation or a picture, which must play with no error.
-std::vector<int> played(const std::string& path);
+std::vector<int> decoded_chart_numbers(const std::string& path);
 
 }  // namespace reel::test

@@ -25,10 +25,10 @@ const std::vector<std::string> good_settings{
 // clang-format on
 
 TEST(FuzzTest, ASettingIsTakenWithinItsRangeOrRefusedByName) {
-  repeat(20, 2000, [](Dice& dice) {
+  repeat(20, 2000, [](Random& random) {
     Settings settings;
     for (int n = 0; n < 200; ++n) {
-      const std::string text = mutated(dice.of(good_settings), dice, good_settings);
+      const std::string text = mutated(random.of(good_settings), random, good_settings);
       const Status taken = settings.set(text);
       if (taken) {
         ASSERT_OK(attempt([&] { check_ranges(settings); })) << text;
@@ -42,20 +42,20 @@ TEST(FuzzTest, ASettingIsTakenWithinItsRangeOrRefusedByName) {
 }
 
 TEST(FuzzTest, AnyMixOfSettingsIsRefusedWithNoFileOrGivesOneThatPlays) {
-  repeat(25, 4000, [](Dice& dice) {
-    Settings settings{.mode = dice.of({Mode::offline, Mode::offline, Mode::realtime}),
+  repeat(25, 4000, [](Random& random) {
+    Settings settings{.mode = random.of({Mode::offline, Mode::offline, Mode::realtime}),
                       .threads = 1};
-    std::string all = dice.of({"a.mp4", "a.mkv", "a.mov", "a.webm", "a.m3u8", "a.gif", "a.webp",
-                               "a.apng", "a.png", "a.jpg", "a.exr"});
+    std::string all = random.of({"a.mp4", "a.mkv", "a.mov", "a.webm", "a.m3u8", "a.gif", "a.webp",
+                                 "a.apng", "a.png", "a.jpg", "a.exr"});
     const Folder folder;
     const std::string path = folder / all;
-    for (int n = dice.below(5); n >= 0; --n) {
-      std::string text = dice.of(good_settings);
-      if (dice.one_in(3)) text = mutated(text, dice, good_settings);
+    for (int n = random.below(5); n >= 0; --n) {
+      std::string text = random.of(good_settings);
+      if (random.one_in(3)) text = mutated(text, random, good_settings);
       if (settings.set(text)) all += " " + text;
     }
     if (settings.size && std::max(settings.size->width, settings.size->height) > 400) return;
-    const Trial trial(all);
+    const CaseGuard trial(all);
     Result<Recorder> recorder = Recorder::start(path, settings);
     if (!recorder) {
       EXPECT_THAT(folder.names(), IsEmpty());
@@ -70,11 +70,11 @@ TEST(FuzzTest, AnyMixOfSettingsIsRefusedWithNoFileOrGivesOneThatPlays) {
       EXPECT_THAT(outcome(stopped), HasSubstr("cannot encode"));
     }
     EXPECT_EQ(folder.names().empty(), recorder->stats().encoded == 0);
-    for (const std::string& name : folder.names()) played(folder / name);
+    for (const std::string& name : folder.names()) decoded_chart_numbers(folder / name);
   });
 }
 
-TEST(FuzzTest, NoDamageToAStreamsAddressBringsItsKeyIntoView) {
+TEST(FuzzTest, NoDamagedStreamUrlRevealsItsKey) {
   const std::string key = "s3cretKey";
   const std::vector<std::string> words{"/", "://", "?", "&",  "=",    "@",
                                        ":", "#",   "%", "%2", "[::1]"};
@@ -84,11 +84,11 @@ TEST(FuzzTest, NoDamageToAStreamsAddressBringsItsKeyIntoView) {
       {"rtmp//", "host", "/live/", ".mp4"},
       {" RTMPS:", "//me:word@host/a", "/b/", "?token=1"},
       {"srt:", "//host:9", "?streamid=%23&passphrase=", "&a=1"}};
-  repeat(10, 2000, [&](Dice& dice) {
+  repeat(10, 2000, [&](Random& random) {
     for (int n = 0; n < 200; ++n) {
-      const auto& [scheme, host, mark, after] = dice.of(forms);
-      const std::string text = scheme + mutated(host, dice, words) + mark + key +
-                               (dice.one_in(2) ? after : mutated(after, dice, words));
+      const auto& [scheme, host, mark, after] = random.of(forms);
+      const std::string text = scheme + mutated(host, random, words) + mark + key +
+                               (random.one_in(2) ? after : mutated(after, random, words));
       const Result<StreamAddress> address = attempt(
           [&] { return is_url(text) ? StreamAddress(text) : throw std::runtime_error(""); });
       const std::string seen = address ? address->shown + address->url : address.error().message;
@@ -97,7 +97,7 @@ TEST(FuzzTest, NoDamageToAStreamsAddressBringsItsKeyIntoView) {
   });
 }
 
-TEST(FuzzTest, AScriptGivesCuesInOrderOrTheLineOfItsMistake) {
+TEST(FuzzTest, AScriptGivesEventsInOrderOrTheLineOfItsMistake) {
   // clang-format off
   const std::vector<std::string> steps{
       "wait 1.5s", "at 9min", "wait 3f", "press ctrl+s 2", "hold left for 500ms", "hold 0xfe03",
@@ -105,15 +105,16 @@ TEST(FuzzTest, AScriptGivesCuesInOrderOrTheLineOfItsMistake) {
       "move-by -3 0 in 2f", "scroll down 2 in 1s", "marker Level 2  # hard", "screenshot 'a b.png'",
       "compare a.png pixels 9 tolerance 2", "hide", "show"};
   // clang-format on
-  repeat(10, 2000, [&](Dice& dice) {
+  repeat(10, 2000, [&](Random& random) {
     for (int n = 0; n < 100; ++n) {
       std::string text;
-      for (int line = dice.below(4); line >= 0; --line) {
-        text += (dice.one_in(2) ? mutated(dice.of(steps), dice, steps) : dice.of(steps)) + "\n";
+      for (int line = random.below(4); line >= 0; --line) {
+        text +=
+            (random.one_in(2) ? mutated(random.of(steps), random, steps) : random.of(steps)) + "\n";
       }
       const auto parsed = script::parse(text);
       const auto* good = std::get_if<script::Script>(&parsed);
-      const auto result = good ? script::schedule(*good, dice.of({0.01, 29.97, 60.0, 1000.0}))
+      const auto result = good ? script::schedule(*good, random.of({0.01, 29.97, 60.0, 1000.0}))
                                : std::get<script::Mistake>(parsed);
       if (const auto* mistake = std::get_if<script::Mistake>(&result)) {
         const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
@@ -139,16 +140,18 @@ TEST(FuzzTest, ADamagedPartIsJoinedOrRefusedByName) {
     const AudioSource sound = recorder.add_audio({.rate = 8000, .channels = 1}).value();
     for (int n = 0; n < 6; ++n) ASSERT_OK(recorder.submit(chart(n, {32, 16}).view()));
   }
-  repeat(30, 6000, [&](Dice& dice) {
+  repeat(30, 6000, [&](Random& random) {
     const Folder folder;
-    std::string bytes = read_file(parts / dice.of(names));
+    std::string bytes = read_file(parts / random.of(names));
     // In place, or no later length would fit. Half of the time it hits a shard's label.
     const std::size_t label = bytes.find("0:6 0:6");
-    const std::size_t at = label != bytes.npos && dice.one_in(2) ? label : dice.below(bytes.size());
+    const std::size_t at =
+        label != bytes.npos && random.one_in(2) ? label : random.below(bytes.size());
     const std::string piece = bytes.substr(at, 12);
     bytes.replace(at, piece.size(),
-                  (mutated(piece, dice, {":", "/"}) + piece).substr(0, piece.size()));
-    write_file(folder / "part", dice.one_in(8) ? bytes.substr(0, dice.below(bytes.size())) : bytes);
+                  (mutated(piece, random, {":", "/"}) + piece).substr(0, piece.size()));
+    write_file(folder / "part",
+               random.one_in(8) ? bytes.substr(0, random.below(bytes.size())) : bytes);
     const Status joined = join(folder / "whole.mkv", {folder / "part"});
     EXPECT_EQ(folder.names().size(), joined ? 2U : 1U);
     if (!joined) {

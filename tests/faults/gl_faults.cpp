@@ -4,19 +4,19 @@
 namespace reel::test {
 namespace {
 
-/// Stands before the spy's function of one name. After a reset GL ignores every call.
+/// Wraps one of the spy's functions. After a reset GL ignores every call.
 template <auto real, bool can_fail, class Signature = decltype(real)>
-struct Fallible;
+struct FallibleGlFunction;
 
 template <auto real, bool can_fail, class Return, class... Args>
-struct Fallible<real, can_fail, Return (*)(Args...)> {
+struct FallibleGlFunction<real, can_fail, Return (*)(Args...)> {
   static inline const char* name = nullptr;
   static inline Return (*next)(Args...) = nullptr;
 
   static Return call(Args... args) {
-    if (Injector::strikes(Fault::gl_reset, name)) return Return();
-    const bool fails = can_fail && Injector::strikes(Fault::gl_call, name);
-    const Exposed sheltered(false);
+    if (Injector::should_fail(Fault::gl_reset, name)) return Return();
+    const bool fails = can_fail && Injector::should_fail(Fault::gl_call, name);
+    const FaultScope faults_off(false);
     if (!fails) return next(args...);
     if (std::string_view(name) == "glUnmapBuffer") next(args...);  // It unmaps all the same.
     return Return();
@@ -29,11 +29,11 @@ struct Fallible<real, can_fail, Return (*)(Args...)> {
   }
 };
 
-#define REEL_CAN_FAIL(function) {#function, Fallible<function, true>::before},
-#define REEL_GL(function) {#function, Fallible<function, false>::before},
+#define REEL_CAN_FAIL(function) {#function, FallibleGlFunction<function, true>::before},
+#define REEL_GL(function) {#function, FallibleGlFunction<function, false>::before},
 
 Gl::Proc find_fallible(const char* name) {
-  const Exposed sheltered(false);
+  const FaultScope faults_off(false);
   static const std::map<std::string_view, Gl::Proc (*)(const char*, Gl::Proc)> functions{
       REEL_GL_FUNCTIONS_THAT_CAN_FAIL(REEL_CAN_FAIL) REEL_OTHER_GL_FUNCTIONS(REEL_GL)};
   const Gl::Proc next = GlSpy::find(name);

@@ -5,14 +5,14 @@
 namespace reel::test {
 namespace {
 
-thread_local bool thread_is_exposed = true;
+thread_local bool thread_has_faults = true;
 
 // Relaxed, and looked at first, so that calls of other kinds order no threads for the sanitizer.
-std::atomic<std::optional<Fault>> awaited_fault;
-std::mutex ambush_mutex;
-Strike planned{};
-bool strike_fell = false;
-std::map<Site, int> visits_so_far;
+std::atomic<std::optional<Fault>> planned_fault;
+std::mutex injector_mutex;
+FaultPlan planned{};
+bool fault_injected = false;
+std::map<CallSite, int> visits_so_far;
 
 std::size_t hash_of_stack() {
   std::array<void*, 16> frames{};
@@ -27,50 +27,50 @@ std::size_t hash_of_stack() {
 
 }  // namespace
 
-std::string Strike::name() const {
+std::string FaultPlan::name() const {
   return std::string(site.function) + " at " + std::to_string(site.stack) + ", visit " +
-         std::to_string(visit) + (lasts ? ", lasting" : ", once");
+         std::to_string(visit) + (is_permanent ? ", lasting" : ", once");
 }
 
-Injector::Injector(const Strike& strike) {
-  thread_is_exposed = false;
-  const std::lock_guard lock(ambush_mutex);
-  planned = strike;
-  strike_fell = false;
+Injector::Injector(const FaultPlan& plan) {
+  thread_has_faults = false;
+  const std::lock_guard lock(injector_mutex);
+  planned = plan;
+  fault_injected = false;
   visits_so_far.clear();
-  awaited_fault = strike.fault;
+  planned_fault = plan.fault;
 }
 
-Injector::~Injector() { awaited_fault = std::nullopt; }
+Injector::~Injector() { planned_fault = std::nullopt; }
 
-bool Injector::has_struck() const {
-  const std::lock_guard lock(ambush_mutex);
-  return strike_fell;
+bool Injector::was_injected() const {
+  const std::lock_guard lock(injector_mutex);
+  return fault_injected;
 }
 
-std::map<Site, int> Injector::visits() const {
-  const std::lock_guard lock(ambush_mutex);
+std::map<CallSite, int> Injector::visits() const {
+  const std::lock_guard lock(injector_mutex);
   return visits_so_far;
 }
 
-bool Injector::strikes(Fault fault, const char* function) {
-  if (!thread_is_exposed || awaited_fault.load(std::memory_order_relaxed) != fault) return false;
-  const Exposed sheltered(false);
-  const std::lock_guard lock(ambush_mutex);
-  if (strike_fell) return planned.lasts;
+bool Injector::should_fail(Fault fault, const char* function) {
+  if (!thread_has_faults || planned_fault.load(std::memory_order_relaxed) != fault) return false;
+  const FaultScope faults_off(false);
+  const std::lock_guard lock(injector_mutex);
+  if (fault_injected) return planned.is_permanent;
   if (!planned.site.function.empty() && planned.site.function != function) return false;
   const bool anywhere = planned.site.function.empty() && planned.visit > 0;
-  const Site site = anywhere ? Site{} : Site{function, hash_of_stack()};
-  return strike_fell = ++visits_so_far[site] == planned.visit && site == planned.site;
+  const CallSite site = anywhere ? CallSite{} : CallSite{function, hash_of_stack()};
+  return fault_injected = ++visits_so_far[site] == planned.visit && site == planned.site;
 }
 
-bool Injector::has_begun(Fault fault) {
-  if (!thread_is_exposed || awaited_fault.load(std::memory_order_relaxed) != fault) return false;
-  const std::lock_guard lock(ambush_mutex);
-  return strike_fell && planned.lasts;
+bool Injector::is_permanent_fault_active(Fault fault) {
+  if (!thread_has_faults || planned_fault.load(std::memory_order_relaxed) != fault) return false;
+  const std::lock_guard lock(injector_mutex);
+  return fault_injected && planned.is_permanent;
 }
 
-Exposed::Exposed(bool exposed) : before_(std::exchange(thread_is_exposed, exposed)) {}
-Exposed::~Exposed() { thread_is_exposed = before_; }
+FaultScope::FaultScope(bool faults_on) : before_(std::exchange(thread_has_faults, faults_on)) {}
+FaultScope::~FaultScope() { thread_has_faults = before_; }
 
 }  // namespace reel::test

@@ -17,43 +17,44 @@ enum class Fault {
   kill,  // The process is killed, halfway through a write.
 };
 
-/// A call is known by its stack, which unlike its turn does not depend on how the threads race.
-struct Site {
+/// A call is identified by its stack, which unlike its order does not depend on thread timing.
+struct CallSite {
   std::string_view function;
   std::size_t stack = 0;
-  auto operator<=>(const Site&) const = default;
+  auto operator<=>(const CallSite&) const = default;
 };
 
-struct Strike {
+struct FaultPlan {
   Fault fault;
-  Site site{};         // With none, any call counts as a visit.
-  int visit = 0;       // Counted from 1. With 0, calls are only counted.
-  bool lasts = false;  // Every later call of the kind fails too.
+  CallSite site{};            // With none, any call counts as a visit.
+  int visit = 0;              // Counted from 1. With 0, calls are only counted.
+  bool is_permanent = false;  // Every later call of the kind fails too.
 
   std::string name() const;
 };
 
-/// Lies in wait for one strike. One may live at a time.
+/// Injects the fault of one plan. Only one may exist at a time.
 class Injector {
  public:
-  explicit Injector(const Strike& strike);
+  explicit Injector(const FaultPlan& plan);
   ~Injector();
 
-  bool has_struck() const;
-  std::map<Site, int> visits() const;
+  bool was_injected() const;
+  std::map<CallSite, int> visits() const;
 
   /// Whether this call is to fail. Thread: any.
-  static bool strikes(Fault fault, const char* function);
+  static bool should_fail(Fault fault, const char* function);
 
-  /// Whether a lasting fault of this kind has begun.
-  static bool has_begun(Fault fault);
+  /// Whether a permanent fault of this kind has begun.
+  static bool is_permanent_fault_active(Fault fault);
 };
 
-/// Reel's threads are always exposed to faults. The test's own is only while this says so.
-class Exposed {
+/// Turns injected faults on or off for this thread, until the scope ends. Reel's threads start with
+/// them on, and the test's own with them off.
+class FaultScope {
  public:
-  explicit Exposed(bool exposed);
-  ~Exposed();
+  explicit FaultScope(bool faults_on);
+  ~FaultScope();
 
  private:
   bool before_;

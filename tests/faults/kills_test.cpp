@@ -13,23 +13,24 @@
 namespace reel::test {
 namespace {
 
-/// A child process that is to be killed, and a number that it leaves behind.
-class Victim {
+/// A child process that is to be killed, and a number that it shares with its parent.
+class KilledProcess {
  public:
-  explicit Victim(const std::function<void(std::atomic<double>& note)>& life)
-      : note_(static_cast<std::atomic<double>*>(mmap(nullptr, sizeof *note_, PROT_READ | PROT_WRITE,
-                                                     MAP_SHARED | MAP_ANONYMOUS, -1, 0))),
+  explicit KilledProcess(const std::function<void(std::atomic<double>& progress)>& body)
+      : progress_(static_cast<std::atomic<double>*>(mmap(nullptr, sizeof *progress_,
+                                                         PROT_READ | PROT_WRITE,
+                                                         MAP_SHARED | MAP_ANONYMOUS, -1, 0))),
         id_(fork()) {
     if (id_ != 0) return;
     alarm(120);
-    life(*note_);
+    body(*progress_);
     _exit(0);
   }
-  ~Victim() { munmap(note_, sizeof *note_); }
-  Victim(const Victim&) = delete;
-  Victim& operator=(const Victim&) = delete;
+  ~KilledProcess() { munmap(progress_, sizeof *progress_); }
+  KilledProcess(const KilledProcess&) = delete;
+  KilledProcess& operator=(const KilledProcess&) = delete;
 
-  /// Waits for its end. False if it got to the end of its life.
+  /// Waits for its end. False if it ran to its end.
   bool was_killed() const {
     int status = 0;
     waitpid(id_, &status, 0);
@@ -38,44 +39,46 @@ class Victim {
     return killed;
   }
 
-  double note() const { return *note_; }
+  double progress() const { return *progress_; }
 
  private:
-  std::atomic<double>* note_;
+  std::atomic<double>* progress_;
   pid_t id_;
 };
 
-struct Doom {
+struct KillPlan {
   std::string file;
   std::string settings;
-  bool has_sound;
+  bool has_audio;
   double moment;
   std::optional<double> stop_before{};  // It has begun to stop this long before it is killed.
 };
 
-Doom seeded_doom(Dice& dice) {
-  Doom doom{dice.of({"a.mp4", "a.mp4", "a.mov", "a.mkv", "a.mkv", "a.webm", "a.m3u8", "a.gif"}),
-            dice.of({"fps=60", "fps=30", "fps=24", "fps=5"}), !dice.one_in(3), dice.between(2, 7)};
-  if (dice.one_in(3)) doom.stop_before = dice.between(0, 0.02);
-  if (doom.file == "a.gif") return doom.has_sound = false, doom;
-  doom.settings += dice.of({"", "", " vfr=true", " bitrate=100k", " threads=4"});
-  if (doom.file == "a.m3u8") return doom;
-  doom.settings += dice.of({"", "", " keyframe-interval=60", " split-time=3", " replay=5"});
-  if (doom.file != "a.webm") doom.settings += dice.of({"", "", " preset=medium", " codec=hevc"});
-  return doom;
+KillPlan random_kill_plan(Random& random) {
+  KillPlan plan{
+      random.of({"a.mp4", "a.mp4", "a.mov", "a.mkv", "a.mkv", "a.webm", "a.m3u8", "a.gif"}),
+      random.of({"fps=60", "fps=30", "fps=24", "fps=5"}), !random.one_in(3), random.between(2, 7)};
+  if (random.one_in(3)) plan.stop_before = random.between(0, 0.02);
+  if (plan.file == "a.gif") return plan.has_audio = false, plan;
+  plan.settings += random.of({"", "", " vfr=true", " bitrate=100k", " threads=4"});
+  if (plan.file == "a.m3u8") return plan;
+  plan.settings += random.of({"", "", " keyframe-interval=60", " split-time=3", " replay=5"});
+  if (plan.file != "a.webm") plan.settings += random.of({"", "", " preset=medium", " codec=hevc"});
+  return plan;
 }
 
 /// Records by the real clock, and notes how far it had come when it was killed.
-void live_until(const Doom& doom, const std::string& path, std::atomic<double>& note) {
-  const Settings settings = settings_of(doom.settings);
+void record_until_killed(const KillPlan& plan, const std::string& path,
+                         std::atomic<double>& progress) {
+  const Settings settings = settings_of(plan.settings);
   Recorder recorder = Recorder::start(path, settings).value();
-  std::optional<AudioSource> sound;
-  if (doom.has_sound) sound = recorder.add_audio({.channels = 1}).value();
+  std::optional<AudioSource> audio;
+  if (plan.has_audio) audio = recorder.add_audio({.channels = 1}).value();
   const auto start = std::chrono::steady_clock::now();
-  const double end = doom.moment - doom.stop_before.value_or(0);
+  const double end = plan.moment - plan.stop_before.value_or(0);
   std::thread killer([&] {
-    std::this_thread::sleep_until(start + time_of(doom.moment));
-    note = std::min(doom.moment, end);
+    std::this_thread::sleep_until(start + time_of(plan.moment));
+    progress = std::min(plan.moment, end);
     std::raise(SIGKILL);
   });
   constexpr int rate = 30;
@@ -83,15 +86,15 @@ void live_until(const Doom& doom, const std::string& path, std::atomic<double>& 
   for (int n = 0; n < end * rate; ++n) {
     // With vfr, the game stalls now and then.
     if (!settings.vfr || n / 45 % 2 == 0) recorder.submit(chart(n, small).view()).value();
-    if (sound) sound->push(samples.data(), samples.size());
+    if (audio) audio->push(samples.data(), samples.size());
     std::this_thread::sleep_until(start + time_of(std::min(end, (n + 1.0) / rate)));
   }
-  if (doom.stop_before) recorder.stop().value();
+  if (plan.stop_before) recorder.stop().value();
   killer.join();
 }
 
 /// The seconds of video in the folder's files, one after the other.
-double seconds_that_play(const Folder& folder, const std::string& extension) {
+double playable_seconds(const Folder& folder, const std::string& extension) {
   double seconds = 0;
   const std::vector<std::string> names = folder.names();
   for (const std::string& name : names) {
@@ -124,22 +127,22 @@ TEST(TimedKillsTest, TwoHundredKillsAtSeededMomentsLoseAtMostTwoSeconds) {
   double worst = 0;
   for (int first = 0; first < 200; first += at_once) {
     std::deque<Folder> folders;
-    std::deque<Victim> victims;
-    std::vector<Doom> dooms;
+    std::deque<KilledProcess> children;
+    std::vector<KillPlan> plans;
     for (int number = first; number < first + at_once; ++number) {
-      Dice dice(number);
-      const Doom& doom = dooms.emplace_back(seeded_doom(dice));
-      const std::string path = folders.emplace_back() / doom.file;
-      victims.emplace_back([&](auto& note) { live_until(doom, path, note); });
+      Random random(number);
+      const KillPlan& plan = plans.emplace_back(random_kill_plan(random));
+      const std::string path = folders.emplace_back() / plan.file;
+      children.emplace_back([&](auto& progress) { record_until_killed(plan, path, progress); });
     }
-    for (const Victim& victim : victims) EXPECT_TRUE(victim.was_killed());
+    for (const KilledProcess& child : children) EXPECT_TRUE(child.was_killed());
     for (int i = 0; i < at_once; ++i) {
-      const Doom& doom = dooms[i];
-      const Trial trial(doom.file + " " + doom.settings + (doom.has_sound ? ", sound" : "") +
-                        " at " + std::to_string(doom.moment));
-      const bool is_hls = doom.file == "a.m3u8";
-      const double lost =
-          victims[i].note() - seconds_that_play(folders[i], is_hls ? ".ts" : doom.file.substr(1));
+      const KillPlan& plan = plans[i];
+      const CaseGuard guard(plan.file + " " + plan.settings + (plan.has_audio ? ", sound" : "") +
+                            " at " + std::to_string(plan.moment));
+      const bool is_hls = plan.file == "a.m3u8";
+      const double lost = children[i].progress() -
+                          playable_seconds(folders[i], is_hls ? ".ts" : plan.file.substr(1));
       EXPECT_LE(lost, 2);
       worst = std::max(worst, lost);
     }
@@ -147,27 +150,27 @@ TEST(TimedKillsTest, TwoHundredKillsAtSeededMomentsLoseAtMostTwoSeconds) {
   std::printf("The worst loss was %.2f s\n", worst);
 }
 
-/// Runs `life` once for each of its calls that changes a file, and kills it in that call.
-void kill_at_each_write(const std::function<void(const Folder&, std::atomic<double>&)>& life,
-                        const std::function<void(const Folder&, double note)>& check) {
+/// Runs `body` once for each of its calls that changes a file, and kills it in that call.
+void kill_at_each_write(const std::function<void(const Folder&, std::atomic<double>&)>& body,
+                        const std::function<void(const Folder&, double progress)>& check) {
   int kills = 0;
   for (bool killed = true; killed; ++kills) {
-    const Trial trial("call " + std::to_string(kills + 1));
+    const CaseGuard guard("call " + std::to_string(kills + 1));
     const Folder folder;
-    const Victim victim([&](auto& note) {
+    const KilledProcess child([&](auto& progress) {
       const Injector injector({.fault = Fault::kill, .visit = kills + 1});
-      const Exposed exposed(true);
-      life(folder, note);
+      const FaultScope faults_on(true);
+      body(folder, progress);
     });
-    killed = victim.was_killed();
-    check(folder, victim.note());
+    killed = child.was_killed();
+    check(folder, child.progress());
   }
   EXPECT_GT(kills, 3);
 }
 
-TEST(KillsTest, AKillInAnyWriteWhileAStopFinishesTheFileLeavesItPlayingAndAlone) {
+TEST(KillsTest, AKillInAnyWriteDuringAStopLeavesAPlayableFileAndNoDraft) {
   for (const std::string extension : {".mp4", ".mkv"}) {
-    const auto life = [&](const Folder& folder, std::atomic<double>& is_stopping) {
+    const auto body = [&](const Folder& folder, std::atomic<double>& is_stopping) {
       Recorder recorder = Recorder::start(folder / ("a" + extension), {.fps = 2}).value();
       for (int n = 0; n < 7; ++n) {
         const Image image = chart(n, small);
@@ -179,8 +182,8 @@ TEST(KillsTest, AKillInAnyWriteWhileAStopFinishesTheFileLeavesItPlayingAndAlone)
       is_stopping = 1;
       recorder.stop().value();
     };
-    kill_at_each_write(life, [&](const Folder& folder, double is_stopping) {
-      EXPECT_GE(seconds_that_play(folder, extension), 1.5 * is_stopping);
+    kill_at_each_write(body, [&](const Folder& folder, double is_stopping) {
+      EXPECT_GE(playable_seconds(folder, extension), 1.5 * is_stopping);
       EXPECT_LE(folder.names().size(), 1U);
     });
   }
@@ -189,7 +192,7 @@ TEST(KillsTest, AKillInAnyWriteWhileAStopFinishesTheFileLeavesItPlayingAndAlone)
 TEST(KillsTest, AKilledJoinClipOrPictureLeavesAWholeFileOrNone) {
   const Folder parts;
   record_charts(parts / "1.mkv", settings_of("mode=offline threads=1"), 5);
-  const auto life = [&](const Folder& folder, std::atomic<double>&) {
+  const auto body = [&](const Folder& folder, std::atomic<double>&) {
     join(folder / "joined.mp4", {parts / "1.mkv"}).value();
     write_image(chart(0, small).view(), folder / "picture.png").value();
     record_charts(folder / "numbered.png", settings_of("mode=offline threads=1"), 1);
@@ -198,9 +201,10 @@ TEST(KillsTest, AKilledJoinClipOrPictureLeavesAWholeFileOrNone) {
     recorder.stop().value();
     recorder.save_replay(folder / "clip.mp4").result().value();
   };
-  kill_at_each_write(life, [](const Folder& folder, double) {
+  kill_at_each_write(body, [](const Folder& folder, double) {
     for (const std::string& name : folder.names()) {
-      EXPECT_EQ(played(folder / name), counting(name == "joined.mp4" ? 5 : 1)) << name;
+      EXPECT_EQ(decoded_chart_numbers(folder / name), counting(name == "joined.mp4" ? 5 : 1))
+          << name;
     }
   });
 }

@@ -72,8 +72,8 @@ TEST(LimitsTest, OneTooManyIsRefusedAndTheRecordingGoesOn) {
   EXPECT_THAT(limit_of([&](const auto&) { return recorder.mark(""); }), StartsWith("100000:"));
   ASSERT_OK(recorder.submit(chart(3, small).view()));
   ASSERT_OK(recorder.stop());
-  EXPECT_THAT(played(path("own7")), ElementsAre(3));
-  EXPECT_THAT(played(path("20")), ElementsAre(3));
+  EXPECT_THAT(decoded_chart_numbers(path("own7")), ElementsAre(3));
+  EXPECT_THAT(decoded_chart_numbers(path("20")), ElementsAre(3));
 }
 
 TEST(LimitsTest, TinyPacketsDoNotTakeTheReplayBufferPastItsMemory) {
@@ -82,7 +82,7 @@ TEST(LimitsTest, TinyPacketsDoNotTakeTheReplayBufferPastItsMemory) {
   EXPECT_EQ(ring.covered(), 19500ms);  // At 512 bytes for each packet.
 }
 
-TEST(LimitsTest, SoundThatRunsFarAheadOfThePictureIsRefusedByTheMemoryThatItHolds) {
+TEST(LimitsTest, AudioFarAheadOfTheVideoIsRefusedAtAMemoryLimit) {
   if (!is_thorough()) GTEST_SKIP() << "it fills half a gigabyte";
   const Folder folder;
   Recorder recorder = Recorder::start(folder / "a.mkv", {.mode = Mode::offline}).value();

@@ -15,11 +15,11 @@ struct Host {
   template <class Work>
   auto call(Work&& work) {
     auto result = [&] {
-      const Exposed exposed(true);
+      const FaultScope faults_on(true);
       return work();
     }();
     if constexpr (requires { result.ok(); }) {
-      if (!result.ok()) complaints.push_back(result.error().message);
+      if (!result.ok()) errors.push_back(result.error().message);
     }
     return result;
   }
@@ -28,7 +28,7 @@ struct Host {
   void await(const Pending<T>& work) {
     call([&]() -> Status {
       const Result<T>& result = work.result();
-      const Exposed sheltered(false);
+      const FaultScope faults_off(false);
       return result ? Status() : result.error();
     });
   }
@@ -46,37 +46,37 @@ struct Host {
 
   Folder folder;
   std::optional<Gl> gl;
-  std::vector<std::string> complaints;
+  std::vector<std::string> errors;
   std::vector<std::string> warnings;
   std::map<std::string, std::vector<int>> expected;
   std::optional<Stats> stats;
   std::optional<OutputStats> first_output;
 };
 
-struct Scene {
+struct Scenario {
   const char* name;
-  void (*play)(Host&, const Scene&);
+  void (*play)(Host&, const Scenario&);
   const char* file = "a.mp4";
   const char* settings = "";
   Api api = Api::core;
   bool has_buffer_storage = true;
 };
 
-Settings settings_for(const Scene& scene) {
-  return settings_of(std::string("fps=5 mode=offline threads=1 ") + scene.settings);
+Settings settings_for(const Scenario& scenario) {
+  return settings_of(std::string("fps=5 mode=offline threads=1 ") + scenario.settings);
 }
 
 /// Records with sound. `meanwhile` is called before each frame.
-void record(Host& host, const Scene& scene, bool from_memory,
+void record(Host& host, const Scenario& scenario, bool from_memory,
             const std::function<void(Recorder&, int frame)>& meanwhile = {}) {
-  const Settings settings = settings_for(scene);
-  const std::string path = host.file(scene.file);
+  const Settings settings = settings_for(scenario);
+  const std::string path = host.file(scenario.file);
   Result<Recorder> started = host.call([&] { return Recorder::start(*host.gl, path, settings); });
   if (!started) return;
   Recorder& recorder = started.value();
   const auto add_audio = [&] { return recorder.add_audio({.rate = 8000, .channels = 1}); };
-  Result<AudioSource> sound = host.call(add_audio);
-  if (!sound) sound = host.call(add_audio);
+  Result<AudioSource> audio = host.call(add_audio);
+  if (!audio) audio = host.call(add_audio);
   const std::vector<float> samples(1600);
   for (int n = 0; n < swept_frames; ++n) {
     if (meanwhile) meanwhile(recorder, n);
@@ -89,7 +89,7 @@ void record(Host& host, const Scene& scene, bool from_memory,
     Source source = target.source();
     view.time = source.time = n * 200ms;
     host.call([&] { return from_memory ? recorder.submit(view) : recorder.capture(source); });
-    if (sound) sound->push(samples.data(), samples.size());
+    if (audio) audio->push(samples.data(), samples.size());
     if (settings.mode == Mode::realtime) std::this_thread::sleep_for(500us);
   }
   std::optional<Pending<void>> stopping;
@@ -101,24 +101,24 @@ void record(Host& host, const Scene& scene, bool from_memory,
   host.destroy(started);
 }
 
-void from_gl(Host& host, const Scene& scene) { record(host, scene, false); }
-void from_memory(Host& host, const Scene& scene) { record(host, scene, true); }
+void from_gl(Host& host, const Scenario& scenario) { record(host, scenario, false); }
+void from_memory(Host& host, const Scenario& scenario) { record(host, scenario, true); }
 
-void with_an_overlay(Host& host, const Scene& scene) {
+void with_an_overlay(Host& host, const Scenario& scenario) {
   const Image logo({8, 4}, {255, 255, 255, 255});
-  record(host, scene, false, [&](Recorder& recorder, int frame) {
+  record(host, scenario, false, [&](Recorder& recorder, int frame) {
     const Overlay overlay{logo.view(), Anchor::bottom_left, frame};
     if (frame % 8 == 0) host.call([&] { return recorder.set_overlay(overlay); });
   });
 }
 
-void with_more_outputs(Host& host, const Scene& scene) {
+void with_more_outputs(Host& host, const Scenario& scenario) {
   const std::string copy = host.file("copy.mkv");
   const std::string second = host.file("second.webm");
   const std::string clip = host.file("clip.mp4", 0, 10);
   const Settings smaller = settings_of("size=48x32 threads=1");
   std::optional<Pending<void>> saved;
-  record(host, scene, true, [&](Recorder& recorder, int frame) {
+  record(host, scenario, true, [&](Recorder& recorder, int frame) {
     if (frame == 0) host.call([&] { return recorder.add_output(copy); }).ok();
     if (frame == 0) host.call([&] { return recorder.add_output(second, smaller); }).ok();
     if (frame == 3) host.call([&] { return recorder.mark("a marker"); });
@@ -127,34 +127,34 @@ void with_more_outputs(Host& host, const Scene& scene) {
   if (saved) host.await(*saved);
 }
 
-void in_parts(Host& host, const Scene& scene) {
-  record(host, scene, true);
+void in_parts(Host& host, const Scenario& scenario) {
+  record(host, scenario, true);
   host.file("a.mp4", 0, 5);
   host.file("a_002.mp4", 5, 10);
   host.file("a_003.mp4", 10, 12);
 }
 
-void as_pictures(Host& host, const Scene& scene) {
-  record(host, scene, true);
+void as_pictures(Host& host, const Scenario& scenario) {
+  record(host, scenario, true);
   host.expected.clear();
   for (int n = 0; n < swept_frames; ++n) host.file(std::to_string(n) + ".png", n, n + 1);
 }
 
-void beside_a_stream(Host& host, const Scene& scene) {
+void beside_a_stream(Host& host, const Scenario& scenario) {
   static const Folder kept;
   static const Nginx server(kept / "");
   const std::string url = server.url(std::to_string(std::hash<std::string>()(host.folder / "")));
-  record(host, scene, true, [&](Recorder& recorder, int frame) {
+  record(host, scenario, true, [&](Recorder& recorder, int frame) {
     if (frame == 0) host.call([&] { return recorder.add_output(url); }).ok();
   });
 }
 
-void exported(Host& host, const Scene& scene) {
-  const Settings settings = settings_for(scene);
-  const std::string path = host.file(scene.file, 0, 3);
+void exported(Host& host, const Scenario& scenario) {
+  const Settings settings = settings_for(scenario);
+  const std::string path = host.file(scenario.file, 0, 3);
   Export job{.draw =
                  [](const Moment& at) {
-                   const Exposed sheltered(false);
+                   const FaultScope faults_off(false);
                    const Size size{at.width, at.height};
                    paint(at.framebuffer, size, chart_patches(static_cast<int>(at.frame), size));
                  },
@@ -167,19 +167,19 @@ void exported(Host& host, const Scene& scene) {
   host.destroy(exporter);
 }
 
-void joined(Host& host, const Scene& scene) {
+void joined(Host& host, const Scenario& scenario) {
   static const Folder shards;
   const std::vector<std::string> parts{shards / "1.mkv", shards / "2.mkv"};
   for (int i = 0; i < 2 && shards.names().size() < 2; ++i) {
     const std::string shard = " shard=" + std::to_string(i + 1) + "/2";
     record_charts(parts[i], settings_of("mode=offline frame-range=0:12" + shard), swept_frames);
   }
-  const std::string path = host.file(scene.file);
+  const std::string path = host.file(scenario.file);
   const Settings settings;
   host.call([&] { return join(path, parts, settings); });
 }
 
-void screenshots(Host& host, const Scene& /*scene*/) {
+void screenshots(Host& host, const Scenario& /*scenario*/) {
   Result<Reader> reader = host.call([&] { return Reader::create(*host.gl); });
   if (!reader) return;
   std::vector<Pending<Screenshot>> shots;
@@ -200,7 +200,7 @@ void screenshots(Host& host, const Scene& /*scene*/) {
   for (const auto& shot : shots) host.await(shot);
 }
 
-const std::vector<Scene> scenes{
+const std::vector<Scenario> scenarios{
     {"Mp4", from_gl},
     {"Mp4RealTime", from_gl, "a.mp4", "mode=realtime", Api::compatibility, false},
     {"MkvOnTheGpu", from_gl, "a.mkv", "convert=gpu", Api::core, false},
@@ -238,14 +238,14 @@ const char* cause_of(Fault fault) {
   }
 }
 
-void check_files(const Host& host, const Scene& scene, Fault fault, bool went_well) {
+void check_files(const Host& host, const Scenario& scenario, Fault fault, bool went_well) {
   std::map<std::string, std::vector<int>> found;
   for (const std::string& name : host.folder.names()) {
     if (name.ends_with(".ts")) {
-      EXPECT_THAT(read_file(host.folder / scene.file), HasSubstr(name));
+      EXPECT_THAT(read_file(host.folder / scenario.file), HasSubstr(name));
       continue;
     }
-    const std::vector<int> numbers = played(host.folder / name);
+    const std::vector<int> numbers = decoded_chart_numbers(host.folder / name);
     EXPECT_TRUE(std::ranges::is_sorted(numbers)) << name << testing::PrintToString(numbers);
     EXPECT_THAT(numbers, Each(testing::Lt(swept_frames))) << name;
     found[name] = numbers;
@@ -253,111 +253,113 @@ void check_files(const Host& host, const Scene& scene, Fault fault, bool went_we
   if (went_well) {
     EXPECT_EQ(found, host.expected);
   }
-  if (!host.stats || !host.expected.contains(scene.file) || scene.play == in_parts) return;
+  if (!host.stats || !host.expected.contains(scenario.file) || scenario.play == in_parts) return;
   // What Reel had written is still there; and if GL was at fault, so is all that it had encoded.
   constexpr unsigned longest_header = 1500;
-  EXPECT_TRUE(found.contains(scene.file) || host.first_output->bytes_written < longest_header);
-  if (fault <= Fault::gl_reset && !std::string_view(scene.file).ends_with("gif")) {
-    EXPECT_EQ(found[scene.file].size(), host.stats->encoded);
+  EXPECT_TRUE(found.contains(scenario.file) || host.first_output->bytes_written < longest_header);
+  if (fault <= Fault::gl_reset && !std::string_view(scenario.file).ends_with("gif")) {
+    EXPECT_EQ(found[scenario.file].size(), host.stats->encoded);
   }
 }
 
-/// Plays the scene under the strike, and gives the calls that it made until then.
-std::map<Site, int> play(const Scene& scene, const Strike& strike, int& strikes) {
-  const Trial trial(strike.name());
-  const headless::Context context({.api = scene.api});
+/// Runs the scenario with the planned fault, and gives the calls that it made until then.
+std::map<CallSite, int> play(const Scenario& scenario, const FaultPlan& plan, int& injected) {
+  const CaseGuard guard(plan.name());
+  const headless::Context context({.api = scenario.api});
   GlSpy spy;
-  spy.has_buffer_storage = scene.has_buffer_storage;
-  spy.fence_delay = strike.fault <= Fault::gl_reset ? 1 : 0;
+  spy.has_buffer_storage = scenario.has_buffer_storage;
+  spy.fence_delay = plan.fault <= Fault::gl_reset ? 1 : 0;
   Host host;
   const Usage before = Usage::now();
   set_log_handler(LogLevel::warning, [&](LogLevel, auto text) {
-    const Exposed sheltered(false);
+    const FaultScope faults_off(false);
     host.warnings.emplace_back(text);
   });
-  std::optional<Injector> injector(strike);
+  std::optional<Injector> injector(plan);
   // glad reads a null string if the context is lost in the very middle of loading.
-  const bool loads_safely = strike.fault == Fault::gl_reset;
+  const bool loads_safely = plan.fault == Fault::gl_reset;
   if (const Result<Gl> gl = loads_safely ? load_fallible_gl() : host.call(load_fallible_gl)) {
     host.gl = gl.value();
   }
-  if (host.gl) scene.play(host, scene);
+  if (host.gl) scenario.play(host, scenario);
   host.call([&] { return host.gl.reset(), 0; });
-  const bool has_struck = injector->has_struck();
-  std::map<Site, int> visits = injector->visits();
+  const bool was_injected = injector->was_injected();
+  std::map<CallSite, int> visits = injector->visits();
   injector.reset();
   set_log_handler(LogLevel::off);
-  strikes += has_struck;
+  injected += was_injected;
 
-  if (!has_struck) {
-    EXPECT_THAT(host.complaints, IsEmpty());
-  } else if (!host.complaints.empty()) {
-    EXPECT_THAT(host.complaints[0], testing::ContainsRegex(cause_of(strike.fault)));
+  if (!was_injected) {
+    EXPECT_THAT(host.errors, IsEmpty());
+  } else if (!host.errors.empty()) {
+    EXPECT_THAT(host.errors[0], testing::ContainsRegex(cause_of(plan.fault)));
   }
   const bool dropped = host.stats && host.stats->dropped + host.stats->lost_by_outputs > 0;
-  check_files(host, scene, strike.fault,
-              host.complaints.empty() && host.warnings.empty() && !dropped);
+  check_files(host, scenario, plan.fault, host.errors.empty() && host.warnings.empty() && !dropped);
   expect_nothing_left(before);
-  if (strike.fault != Fault::gl_reset) {
+  if (plan.fault != Fault::gl_reset) {
     EXPECT_EQ(spy.live_objects(), 0);
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
   }
   return visits;
 }
 
-std::vector<Strike> strikes_for(const Scene& scene, Fault fault,
-                                const std::map<Site, int>& visits) {
-  // Most scenes make the same thousands of allocations, and the same calls to set GL up.
-  static std::set<std::tuple<Site, Mode, Api, bool>> tried;
+std::vector<FaultPlan> plans_for(const Scenario& scenario, Fault fault,
+                                 const std::map<CallSite, int>& visits) {
+  // Most scenarios make the same thousands of allocations, and the same calls to set GL up.
+  static std::set<std::tuple<CallSite, Mode, Api, bool>> tried;
   const bool is_common = fault == Fault::allocation || fault == Fault::gl_reset;
-  std::vector<Strike> strikes;
+  std::vector<FaultPlan> plans;
   for (const auto& [site, count] : visits) {
-    const Api api = fault == Fault::gl_reset ? scene.api : Api::core;
-    const bool storage = fault == Fault::gl_reset && scene.has_buffer_storage;
-    if (is_common && !tried.emplace(site, settings_for(scene).mode, api, storage).second) continue;
+    const Api api = fault == Fault::gl_reset ? scenario.api : Api::core;
+    const bool storage = fault == Fault::gl_reset && scenario.has_buffer_storage;
+    if (is_common && !tried.emplace(site, settings_for(scenario).mode, api, storage).second)
+      continue;
     for (int visit = 1; visit <= count; ++visit) {
-      const bool is_landmark = visit == 1 || visit == count || (visit == count / 2 && !is_common);
-      if (!is_landmark && fault != Fault::file && fault != Fault::gl_call) continue;
-      if (fault != Fault::gl_reset) strikes.push_back({fault, site, visit, false});
+      const bool is_chosen = visit == 1 || visit == count || (visit == count / 2 && !is_common);
+      if (!is_chosen && fault != Fault::file && fault != Fault::gl_call) continue;
+      if (fault != Fault::gl_reset) plans.push_back({fault, site, visit, false});
       if (fault == Fault::gl_call || (visit > 1 && fault == Fault::allocation)) continue;
-      strikes.push_back({fault, site, visit, true});
+      plans.push_back({fault, site, visit, true});
     }
   }
-  return strikes;
+  return plans;
 }
 
-void sweep(const Scene& scene, Fault fault, Dice& dice) {
-  constexpr std::size_t quick_strikes = 4;
-  int struck = 0;
-  std::vector<Strike> strikes;
+void sweep(const Scenario& scenario, Fault fault, Random& random) {
+  constexpr std::size_t quick_plans = 4;
+  int injected = 0;
+  std::vector<FaultPlan> plans;
   // Every run is made from this one place, since the stack names the site. The first fills caches.
-  for (int turn = is_thorough() ? -2 : -1; turn < std::ssize(strikes); ++turn) {
-    const Strike strike = turn < 0 ? Strike{fault} : strikes[turn];
-    if (turn >= 0 && !Trial::is_wanted(strike.name())) continue;
-    const std::map<Site, int> visits = play(scene, strike, struck);
+  for (int turn = is_thorough() ? -2 : -1; turn < std::ssize(plans); ++turn) {
+    const FaultPlan plan = turn < 0 ? FaultPlan{fault} : plans[turn];
+    if (turn >= 0 && !CaseGuard::is_wanted(plan.name())) continue;
+    const std::map<CallSite, int> visits = play(scenario, plan, injected);
     if (turn != -1) continue;
-    strikes = strikes_for(scene, fault, visits);
-    while (!is_thorough() && strikes.size() > quick_strikes) {
-      strikes.erase(strikes.begin() + dice.below(strikes.size()));
+    plans = plans_for(scenario, fault, visits);
+    while (!is_thorough() && plans.size() > quick_plans) {
+      plans.erase(plans.begin() + random.below(plans.size()));
     }
   }
-  if (is_thorough()) std::printf("%d faults of kind %d struck\n", struck, static_cast<int>(fault));
+  if (is_thorough())
+    std::printf("%d faults of kind %d struck\n", injected, static_cast<int>(fault));
 }
 
 class SweepTest : public testing::TestWithParam<int> {};
 
-INSTANTIATE_TEST_SUITE_P(Each, SweepTest, testing::Range(0, static_cast<int>(scenes.size())),
-                         [](const auto& scene) { return scenes[scene.param].name; });
+INSTANTIATE_TEST_SUITE_P(Each, SweepTest, testing::Range(0, static_cast<int>(scenarios.size())),
+                         [](const auto& scenario) { return scenarios[scenario.param].name; });
 
 TEST_P(SweepTest, AnyOneFailureLeavesAClearErrorNoLeakAndFilesThatPlay) {
   using enum Fault;
-  const Scene& scene = scenes[GetParam()];
+  const Scenario& scenario = scenarios[GetParam()];
   std::vector<Fault> faults{file, thread, ffmpeg, allocation};
   const std::array with_gl{from_gl, with_an_overlay, exported, screenshots};
-  if (std::ranges::count(with_gl, scene.play) > 0) faults.insert(faults.end(), {gl_call, gl_reset});
-  Dice dice(GetParam());
-  if (!is_thorough()) faults = {dice.of(faults)};
-  for (const Fault fault : faults) sweep(scene, fault, dice);
+  if (std::ranges::count(with_gl, scenario.play) > 0)
+    faults.insert(faults.end(), {gl_call, gl_reset});
+  Random random(GetParam());
+  if (!is_thorough()) faults = {random.of(faults)};
+  for (const Fault fault : faults) sweep(scenario, fault, random);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace reel::test {
 namespace {
 
 // On a full disk: the blocks that have been given back since it filled.
-std::atomic<off_t> room_on_disk = 0;
+std::atomic<off_t> free_blocks = 0;
 thread_local bool write_was_cut = false;
 
 off_t size_of(int file) {
@@ -29,8 +29,8 @@ int disk_is_full() {
 }
 
 bool disk_fails(const char* function) {
-  if (Injector::strikes(Fault::kill, function)) std::raise(SIGKILL);
-  return Injector::strikes(Fault::file, function);
+  if (Injector::should_fail(Fault::kill, function)) std::raise(SIGKILL);
+  return Injector::should_fail(Fault::file, function);
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ bool disk_fails(const char* function) {
   extern "C" Return __wrap_##name(__VA_ARGS__)
 
 REEL_WRAP(_Znwm, void*, std::size_t bytes) {
-  if (Injector::strikes(Fault::allocation, "new")) throw std::bad_alloc();
+  if (Injector::should_fail(Fault::allocation, "new")) throw std::bad_alloc();
   return __real__Znwm(bytes);
 }
 
@@ -49,7 +49,7 @@ REEL_WRAP(_Znwm, void*, std::size_t bytes) {
   __real__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE
 REEL_WRAP(_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE,
           void, void* thread, void* state, void* unused) {
-  if (Injector::strikes(Fault::thread, "thread")) {
+  if (Injector::should_fail(Fault::thread, "thread")) {
     throw std::system_error(EAGAIN, std::generic_category());
   }
   REEL_REAL_START(thread, state, unused);
@@ -57,27 +57,29 @@ REEL_WRAP(_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_de
 
 REEL_WRAP(write, ssize_t, int file, const void* bytes, std::size_t count) {
   if (std::exchange(write_was_cut, false)) return disk_is_full();
-  if (Injector::has_begun(Fault::file)) {
+  if (Injector::is_permanent_fault_active(Fault::file)) {
     const off_t end = lseek(file, 0, SEEK_CUR) + static_cast<off_t>(count);
     const off_t growth = std::max<off_t>(0, blocks_for(end) - blocks_for(size_of(file)));
-    if (growth > room_on_disk) return disk_is_full();
-    room_on_disk -= growth;
+    if (growth > free_blocks) return disk_is_full();
+    free_blocks -= growth;
     return __real_write(file, bytes, count);
   }
-  const bool dies = Injector::strikes(Fault::kill, "write");
-  if (!dies && !Injector::strikes(Fault::file, "write")) return __real_write(file, bytes, count);
+  const bool dies = Injector::should_fail(Fault::kill, "write");
+  if (!dies && !Injector::should_fail(Fault::file, "write"))
+    return __real_write(file, bytes, count);
   // A write is cut only where the file grows.
   const off_t in_place = size_of(file) - lseek(file, 0, SEEK_CUR);
   const ssize_t written = in_place > 0 ? 0 : __real_write(file, bytes, count / 2);
   if (dies) std::raise(SIGKILL);
-  room_on_disk = 0;
+  free_blocks = 0;
   write_was_cut = written > 0;
   return write_was_cut ? written : disk_is_full();
 }
 
 REEL_WRAP(ftruncate, int, int file, off_t size) {
-  if (!Injector::has_begun(Fault::file) && disk_fails("ftruncate")) return disk_is_full();
-  room_on_disk += blocks_for(size_of(file)) - blocks_for(size);
+  if (!Injector::is_permanent_fault_active(Fault::file) && disk_fails("ftruncate"))
+    return disk_is_full();
+  free_blocks += blocks_for(size_of(file)) - blocks_for(size);
   return __real_ftruncate(file, size);
 }
 
@@ -97,9 +99,10 @@ REEL_WRAP(linkat, int, int from_folder, const char* from, int folder, const char
 
 // None of these takes more than six arguments, and each of those is a pointer or a whole number.
 using Word = std::intptr_t;
-#define REEL_FAILS(name, failure)                                                                 \
-  REEL_WRAP(name, Word, Word a, Word b, Word c, Word d, Word e, Word f) {                         \
-    return Injector::strikes(Fault::ffmpeg, #name) ? (failure) : __real_##name(a, b, c, d, e, f); \
+#define REEL_FAILS(name, failure)                                                         \
+  REEL_WRAP(name, Word, Word a, Word b, Word c, Word d, Word e, Word f) {                 \
+    return Injector::should_fail(Fault::ffmpeg, #name) ? (failure)                        \
+                                                       : __real_##name(a, b, c, d, e, f); \
   }
 
 // clang-format off

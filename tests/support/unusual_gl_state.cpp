@@ -60,26 +60,26 @@ std::vector<GLenum> UnusualGlState::capabilities() const {
   return all;
 }
 
-void UnusualGlState::set(bool awkward) {
+void UnusualGlState::set(bool unusual) {
   const auto either = [&](auto when_awkward, auto otherwise) {
-    return awkward ? when_awkward : static_cast<decltype(when_awkward)>(otherwise);
+    return unusual ? when_awkward : static_cast<decltype(when_awkward)>(otherwise);
   };
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   if (api_ == Api::compatibility) {
     const std::array<GLubyte, 128> nothing{};
-    if (awkward) glPolygonStipple(nothing.data());  // Mesa overruns if unpacking skips pixels.
+    if (unusual) glPolygonStipple(nothing.data());  // Mesa overruns if unpacking skips pixels.
     glAlphaFunc(GL_NEVER, 0);
     glClampColor(GL_CLAMP_FRAGMENT_COLOR, either(GL_TRUE, GL_FIXED_ONLY));
     if (has_extension("GL_NV_primitive_restart")) {
-      (awkward ? glEnableClientState : glDisableClientState)(GL_PRIMITIVE_RESTART_NV);
+      (unusual ? glEnableClientState : glDisableClientState)(GL_PRIMITIVE_RESTART_NV);
     }
     glPixelTransferf(GL_RED_SCALE, either(0.25F, 1));
     glPixelTransferf(GL_BLUE_BIAS, either(0.3F, 0));
-    glPixelTransferi(GL_MAP_COLOR, awkward);
+    glPixelTransferi(GL_MAP_COLOR, unusual);
     const std::array<GLdouble, 4> cuts_everything{0, 0, 0, -1};
     glClipPlane(GL_CLIP_PLANE0, cuts_everything.data());
   }
-  for (const GLenum capability : capabilities()) (awkward ? glEnable : glDisable)(capability);
+  for (const GLenum capability : capabilities()) (unusual ? glEnable : glDisable)(capability);
   for (const GLenum name : {GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS,
                             GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS}) {
     glPixelStorei(name, either(7, 0));
@@ -106,7 +106,7 @@ void UnusualGlState::set(bool awkward) {
     glBindImageTexture(0, either(read_target_.texture(), 0), 0, GL_FALSE, 0, GL_READ_WRITE,
                        GL_R32UI);
   }
-  glColorMask(!awkward, GL_TRUE, !awkward, !awkward);
+  glColorMask(!unusual, GL_TRUE, !unusual, !unusual);
   glViewport(3, 2, 5, 7);
   glScissor(1, 1, 2, 2);
   glBlendFunc(GL_ZERO, GL_ONE);
@@ -114,15 +114,15 @@ void UnusualGlState::set(bool awkward) {
   glDepthFunc(GL_NEVER);
   glStencilFunc(GL_NEVER, 0, 0);
   glSampleCoverage(0, GL_FALSE);
-  if (has_extension("GL_MESA_pack_invert")) glPixelStorei(GL_PACK_INVERT_MESA, awkward);
+  if (has_extension("GL_MESA_pack_invert")) glPixelStorei(GL_PACK_INVERT_MESA, unusual);
   if (api_ == Api::gles) return;
 
   glLogicOp(GL_INVERT);
   glPolygonMode(GL_FRONT_AND_BACK, either(GL_LINE, GL_FILL));
   if (api_ == Api::compatibility) glPolygonMode(GL_BACK, either(GL_POINT, GL_FILL));
-  for (const GLenum name : {GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES}) glPixelStorei(name, awkward);
+  for (const GLenum name : {GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES}) glPixelStorei(name, unusual);
   glDisablei(GL_BLEND, 1);
-  glColorMaski(1, GL_TRUE, !awkward, GL_TRUE, GL_TRUE);
+  glColorMaski(1, GL_TRUE, !unusual, GL_TRUE, GL_TRUE);
   if (has_extension("GL_ARB_clip_control")) {
     glClipControl(either(GL_UPPER_LEFT, GL_LOWER_LEFT),
                   either(GL_ZERO_TO_ONE, GL_NEGATIVE_ONE_TO_ONE));

@@ -7,7 +7,7 @@
 
 namespace reel::test {
 
-/// Leaves the current context in as awkward a state as GL allows, with an error pending.
+/// Leaves the current context in as unusual a state as GL allows, with an error pending.
 /// `expect_untouched` checks that it is still so, and puts back a state in which one can paint.
 class UnusualGlState {
  public:
@@ -25,7 +25,7 @@ class UnusualGlState {
   using Snapshot = std::map<std::string, std::array<GLfloat, 4>>;
 
   std::vector<GLenum> capabilities() const;
-  void set(bool awkward);
+  void set(bool unusual);
   Snapshot snapshot() const;
 
   Api api_;

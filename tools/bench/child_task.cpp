@@ -16,7 +16,7 @@ namespace reel::bench {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, column, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, name, figures)
 
-std::vector<Row> run_in_child(ChildTask::Function task, const Request& request,
+std::vector<Row> run_in_child(ChildTask::Function task, const SuiteOptions& request,
                               const Variables& variables) {
   const auto* listed = std::ranges::find(child_tasks, task, &ChildTask::run);
   if (listed == child_tasks.end()) throw std::logic_error("the task is not in child_tasks");
@@ -33,7 +33,8 @@ std::vector<Row> run_in_child(ChildTask::Function task, const Request& request,
   return nlohmann::json::parse(std::ifstream(rows_path));
 }
 
-void run_as_child(const std::string& task, const Request& request, const std::string& rows_path) {
+void run_as_child(const std::string& task, const SuiteOptions& request,
+                  const std::string& rows_path) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);  // Ctrl-C reaches only the parent.
   const auto* found = std::ranges::find(child_tasks, task, &ChildTask::name);
   if (found == child_tasks.end()) throw std::runtime_error("there is no child task " + task);

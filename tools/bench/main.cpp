@@ -19,7 +19,7 @@ namespace {
 struct Arguments {
   std::vector<std::string> suites;
   std::vector<std::string> sizes;
-  Request request;
+  SuiteOptions request;
   bool quick = false;
   bool json = false;
   std::vector<std::string> child;  // A task, and the file for its rows.
@@ -77,7 +77,7 @@ void fill_in_defaults(Arguments& arguments) {
 }
 
 Report run_suite(const Suite& suite, Size size, const Arguments& arguments) {
-  Request request = arguments.request;
+  SuiteOptions request = arguments.request;
   request.size = size;
   Report report = suite.run(request);
   check_gl_error();
@@ -113,7 +113,7 @@ bool run_suites(const Arguments& arguments) {
 }
 
 void run_child_task(const Arguments& arguments) {
-  Request request = arguments.request;
+  SuiteOptions request = arguments.request;
   request.size = size_from(arguments.sizes.front());
   run_as_child(arguments.child[0], request, arguments.child[1]);
 }

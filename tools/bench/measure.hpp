@@ -30,7 +30,7 @@ struct Contender {
 /// One contender's figures in each round that it ran.
 using Runs = std::vector<Row>;
 
-/// Runs all contenders in turn, `rounds` times, so that a busy spell hits them alike.
+/// Runs all contenders in turn, `rounds` times, so that background load affects them alike.
 std::vector<Runs> interleave_runs(const std::vector<Contender>& contenders, int rounds);
 
 /// One figure from each run.

@@ -7,36 +7,37 @@
 
 namespace reel::bench {
 
-Take::Take(const PeerKind& kind, Job job) : job_(std::move(job)) {
-  job_.path = folder_.file("take.mp4");
+PeerRecording::PeerRecording(const PeerKind& kind, RecordingSpec job) : job_(std::move(job)) {
+  job_.path = folder_.file("video.mp4");
   const Stopwatch watch;
   peer_ = kind.start(job_);
   start_ms_ = watch.ms();
 }
 
-double Take::record(const Shot& shot) {
+double PeerRecording::record(const SourceFrame& input) {
   ++frames_;
   const Stopwatch call;
-  peer_->record(shot);
+  peer_->record(input);
   return call.ms();
 }
 
-void Take::finish() {
+void PeerRecording::finish() {
   peer_->finish();
   final_stats_ = peer_->stats();
   peer_.reset();
 }
 
-void Take::check() const {
+void PeerRecording::check() const {
   const bool paced_by_reel = final_stats_ && job_.mode == Mode::realtime;
   check_frame_count(path(),
                     paced_by_reel ? static_cast<std::int64_t>(final_stats_->encoded) : frames_);
 }
 
-double time_recording(const PeerKind& kind, const Job& job, const Footage& footage, int frames) {
+double time_recording(const PeerKind& kind, const RecordingSpec& job, const SourceClip& clip,
+                      int frames) {
   std::unique_ptr<Peer> peer = kind.start(job);
   const Stopwatch watch;
-  for (int frame = 0; frame < frames; ++frame) peer->record(footage[frame]);
+  for (int frame = 0; frame < frames; ++frame) peer->record(clip[frame]);
   peer->finish();
   peer.reset();
   return watch.seconds();

@@ -11,15 +11,15 @@
 namespace reel::bench {
 
 /// One recording by one peer, to a file that lives as long as this does.
-class Take {
+class PeerRecording {
  public:
-  Take(const PeerKind& kind, Job job);
+  PeerRecording(const PeerKind& kind, RecordingSpec job);
 
   /// The time that the peer took to start.
   double start_ms() const { return start_ms_; }
 
   /// Gives the milliseconds for which the call held this thread.
-  double record(const Shot& shot);
+  double record(const SourceFrame& input);
 
   /// Finishes the file and frees all that the peer holds.
   void finish();
@@ -37,7 +37,7 @@ class Take {
 
  private:
   ScratchFolder folder_;
-  Job job_;
+  RecordingSpec job_;
   std::unique_ptr<Peer> peer_;
   double start_ms_ = 0;
   int frames_ = 0;
@@ -46,7 +46,8 @@ class Take {
 
 /// Records `frames` frames to `job.path` as fast as the peer takes them, and returns the seconds
 /// from the first frame until the peer is destroyed.
-double time_recording(const PeerKind& kind, const Job& job, const Footage& footage, int frames);
+double time_recording(const PeerKind& kind, const RecordingSpec& job, const SourceClip& clip,
+                      int frames);
 
 /// A contender for each kind of peer, all measured by `run`.
 std::vector<Contender> each_peer(const std::vector<PeerKind>& kinds,

@@ -27,7 +27,7 @@ void read_rgba(GLuint framebuffer, Size size, void* to) {
   glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, to);
 }
 
-Footage::Footage(Size size, const std::string& content, int length) {
+SourceClip::SourceClip(Size size, const std::string& content, int length) {
   const Painter paint = painter_for(content, size, length);
   for (int i = 0; i < length; ++i) {
     Stored& frame = frames_.emplace_back(size);
@@ -37,13 +37,13 @@ Footage::Footage(Size size, const std::string& content, int length) {
   }
 }
 
-int Footage::shot_at(int frame) const {
+int SourceClip::stored_index_of(int frame) const {
   const int last = length() - 1;
   return last - std::abs(last - frame % (2 * last));
 }
 
-Shot Footage::operator[](int frame) const {
-  const Stored& stored = frames_[shot_at(frame)];
+SourceFrame SourceClip::operator[](int frame) const {
+  const Stored& stored = frames_[stored_index_of(frame)];
   return {stored.canvas.framebuffer(), &stored.rgba, stored.nv12.get()};
 }
 

@@ -29,7 +29,7 @@ class RgbaImage {
 void read_rgba(GLuint framebuffer, Size size, void* to);
 
 /// One frame in each form that a peer may start from.
-struct Shot {
+struct SourceFrame {
   GLuint framebuffer = 0;
   const RgbaImage* rgba = nullptr;
   AVFrame* nv12 = nullptr;
@@ -37,17 +37,17 @@ struct Shot {
 };
 
 /// Frames of some content, drawn beforehand so that drawing is in no measurement.
-class Footage {
+class SourceClip {
  public:
-  Footage(Size size, const std::string& content, int length = 12);
+  SourceClip(Size size, const std::string& content, int length = 12);
 
   int length() const { return static_cast<int>(frames_.size()); }
 
   /// Plays forwards and backwards without end, so there is always motion and never a cut.
-  Shot operator[](int frame) const;
+  SourceFrame operator[](int frame) const;
 
-  /// Which of the `length` shots that frame shows.
-  int shot_at(int frame) const;
+  /// Which of the `length` stored frames that frame shows.
+  int stored_index_of(int frame) const;
 
  private:
   struct Stored {

@@ -9,17 +9,17 @@
 
 namespace reel::bench {
 
-ColdFrames::ColdFrames(Size size, const std::string& content) {
-  const Footage footage(size, content, 2);
+UncachedFrames::UncachedFrames(Size size, const std::string& content) {
+  const SourceClip clip(size, content, 2);
   const std::size_t pool_bytes = std::max(256L << 20, 4 * sysconf(_SC_LEVEL3_CACHE_SIZE));
-  for (int i = 0; i * footage[0].rgba->bytes() < pool_bytes; ++i) {
+  for (int i = 0; i * clip[0].rgba->bytes() < pool_bytes; ++i) {
     const RgbaImage& source = sources_.emplace_back(size);
-    std::memcpy(source.data(), footage[i].rgba->data(), source.bytes());
+    std::memcpy(source.data(), clip[i].rgba->data(), source.bytes());
   }
 }
 
-double ColdFrames::median_ms(const Conversion& convert, AVPixelFormat format, Size size,
-                             int frames) {
+double UncachedFrames::median_ms(const Conversion& convert, AVPixelFormat format, Size size,
+                                 int frames) {
   std::array<Av<AVFrame>, 3> to;
   for (Av<AVFrame>& frame : to) frame = allocate_frame(format, size);
   const int unmeasured = static_cast<int>(to.size());  // These bring the destinations in.

@@ -11,9 +11,9 @@ using Conversion = std::function<void(const RgbaImage& from, AVFrame& to)>;
 
 /// All contenders take their sources in turn from one pool, several times the largest cache, and
 /// write to a few destinations, as a recorder does to its pooled frames.
-class ColdFrames {
+class UncachedFrames {
  public:
-  ColdFrames(Size size, const std::string& content);
+  UncachedFrames(Size size, const std::string& content);
 
   double median_ms(const Conversion& convert, AVPixelFormat format, Size size, int frames);
 

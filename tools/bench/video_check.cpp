@@ -52,17 +52,17 @@ double luma_error(const AVFrame& decoded, const AVFrame& source) {
   return static_cast<double>(sum) / source.width / source.height;
 }
 
-void check_picture(const AVFrame& decoded, const Footage& footage, int index) {
-  const AVFrame& source = *footage[index].nv12;
+void check_picture(const AVFrame& decoded, const SourceClip& clip, int index) {
+  const AVFrame& source = *clip[index].nv12;
   // In code values. The encoder's own loss is under this, and a flip is far over it.
-  const double tolerance = std::max(8.0, luma_error(*footage[index + 1].nv12, source) / 2);
+  const double tolerance = std::max(8.0, luma_error(*clip[index + 1].nv12, source) / 2);
   if (decoded.width != source.width || decoded.height != source.height ||
       decoded.colorspace != AVCOL_SPC_BT709) {
     throw std::runtime_error("the video has the wrong size or colour matrix");
   }
   const double error = luma_error(decoded, source);
-  if (error > tolerance || error > luma_error(decoded, *footage[index + 1].nv12) ||
-      (index > 0 && error > luma_error(decoded, *footage[index - 1].nv12))) {
+  if (error > tolerance || error > luma_error(decoded, *clip[index + 1].nv12) ||
+      (index > 0 && error > luma_error(decoded, *clip[index - 1].nv12))) {
     throw std::runtime_error(fmt::format("frame {} of the video is not the one recorded", index));
   }
 }
@@ -120,9 +120,9 @@ void for_each_picture(const std::string& path, const std::function<void(const AV
   } while (packet);
 }
 
-void check_pictures(const std::string& path, const Footage& footage) {
+void check_pictures(const std::string& path, const SourceClip& clip) {
   int count = 0;
-  for_each_picture(path, [&](const AVFrame& frame) { check_picture(frame, footage, count++); });
+  for_each_picture(path, [&](const AVFrame& frame) { check_picture(frame, clip, count++); });
   check_frame_count(path, count);
 }
 

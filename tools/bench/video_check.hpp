@@ -13,9 +13,9 @@ void check_frame_count(const std::string& path, std::int64_t expected);
 
 void for_each_picture(const std::string& path, const std::function<void(const AVFrame&)>& look);
 
-/// Decodes the video, and throws unless its frames are the footage's: in order, upright and in
+/// Decodes the video, and throws unless its frames are the clip's: in order, upright and in
 /// BT.709.
-void check_pictures(const std::string& path, const Footage& footage);
+void check_pictures(const std::string& path, const SourceClip& clip);
 
 /// Throws unless the 4:2:0 video has this size, and ends with a picture that looks like `expected`
 /// scaled to it.

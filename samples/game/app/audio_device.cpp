@@ -13,7 +13,7 @@ constexpr int block_samples = 512;
 
 }  // namespace
 
-Speaker::Speaker(Fill fill) : fill_(std::move(fill)) {
+AudioDevice::AudioDevice(Fill fill) : fill_(std::move(fill)) {
   SDL_AudioSpec format{};
   format.freq = Synth::rate;
   format.format = AUDIO_F32SYS;
@@ -31,15 +31,16 @@ Speaker::Speaker(Fill fill) : fill_(std::move(fill)) {
     return;
   }
   std::fputs("reel-game: no sound device; recordings still have sound\n", stderr);
-  metronome_ = std::jthread([this](const std::stop_token& stop) { keep_time(stop); });
+  fallback_thread_ =
+      std::jthread([this](const std::stop_token& stop) { run_without_device(stop); });
 }
 
-Speaker::~Speaker() {
+AudioDevice::~AudioDevice() {
   if (device_ != 0) SDL_CloseAudioDevice(device_);
   SDL_Quit();
 }
 
-void Speaker::keep_time(const std::stop_token& stop) const {
+void AudioDevice::run_without_device(const std::stop_token& stop) const {
   using Samples = std::chrono::duration<std::int64_t, std::ratio<1, Synth::rate>>;
   std::array<Synth::Sample, block_samples> block{};
   const auto start = std::chrono::steady_clock::now();

@@ -11,21 +11,21 @@ namespace game {
 
 /// Asks for sound in real time, on another thread, and plays it through SDL. With no device it
 /// still asks at the same pace, so that recordings have sound.
-class Speaker {
+class AudioDevice {
  public:
   using Fill = std::function<void(std::span<Synth::Sample>)>;
 
-  explicit Speaker(Fill fill);
-  Speaker(const Speaker&) = delete;
-  Speaker& operator=(const Speaker&) = delete;
-  ~Speaker();
+  explicit AudioDevice(Fill fill);
+  AudioDevice(const AudioDevice&) = delete;
+  AudioDevice& operator=(const AudioDevice&) = delete;
+  ~AudioDevice();
 
  private:
-  void keep_time(const std::stop_token& stop) const;
+  void run_without_device(const std::stop_token& stop) const;
 
   Fill fill_;
   std::uint32_t device_ = 0;
-  std::jthread metronome_;
+  std::jthread fallback_thread_;
 };
 
 }  // namespace game

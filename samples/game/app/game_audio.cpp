@@ -6,27 +6,27 @@
 
 namespace game {
 
-Soundtrack::Soundtrack(bool offline) {
-  if (!offline) speaker_.emplace([this](std::span<Synth::Sample> block) { play(block); });
+GameAudio::GameAudio(bool offline) {
+  if (!offline) device_.emplace([this](std::span<Synth::Sample> block) { play(block); });
 }
 
-void Soundtrack::record_to(reel::Recorder& recorder) {
+void GameAudio::record_to(reel::Recorder& recorder) {
   std::optional source = recorder.add_audio({.rate = Synth::rate, .channels = 2}).value();
   const std::lock_guard lock(mutex_);
   source_.swap(source);
 }
 
-void Soundtrack::advance_to(double seconds, const std::vector<Event>& events) {
+void GameAudio::advance_to(double seconds, const std::vector<Event>& events) {
   std::unique_lock lock(mutex_);
   const double now = double(played_) / Synth::rate;
   synth_.forget_before(now);
   for (Event event : events) {
     // The device has its own clock, on which an event sounds as soon as it can.
-    if (speaker_) event.time = now;
+    if (device_) event.time = now;
     synth_.add(event);
   }
   lock.unlock();
-  if (speaker_) return;
+  if (device_) return;
 
   std::array<Synth::Sample, 1024> block{};
   for (const std::int64_t end = std::llround(seconds * Synth::rate); played_ < end;) {
@@ -34,7 +34,7 @@ void Soundtrack::advance_to(double seconds, const std::vector<Event>& events) {
   }
 }
 
-void Soundtrack::play(std::span<Synth::Sample> block) {
+void GameAudio::play(std::span<Synth::Sample> block) {
   const std::lock_guard lock(mutex_);
   synth_.render(played_, block);
   played_ += std::ssize(block);

@@ -14,9 +14,9 @@ namespace game {
 
 /// Takes the game's sound to the speaker and to Reel. In real time the audio callback does both.
 /// Offline nothing is played, and Reel gets exactly the samples of the game time that has passed.
-class Soundtrack {
+class GameAudio {
  public:
-  explicit Soundtrack(bool offline);
+  explicit GameAudio(bool offline);
 
   /// From now on the sound goes to this recorder.
   void record_to(reel::Recorder& recorder);
@@ -31,7 +31,7 @@ class Soundtrack {
   Synth synth_;
   std::int64_t played_ = 0;
   std::optional<reel::AudioSource> source_;
-  std::optional<Speaker> speaker_;
+  std::optional<AudioDevice> device_;
 };
 
 }  // namespace game

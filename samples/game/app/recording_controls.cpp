@@ -9,22 +9,23 @@
 
 namespace game {
 
-Studio::Studio(const Options& options, Window& window, const reel::Gl& gl, reel::Reader& reader)
+RecordingControls::RecordingControls(const Options& options, Window& window, const reel::Gl& gl,
+                                     reel::Reader& reader)
     : options_(options),
       window_(window),
-      soundtrack_(options.offline()),
+      audio_(options.offline()),
       deck_(gl, reader,
             {.folder = options.clips,
              .settings = options.settings,
-             .on_start = [this](reel::Recorder& recorder) { soundtrack_.record_to(recorder); },
+             .on_start = [this](reel::Recorder& recorder) { audio_.record_to(recorder); },
              .on_notice = [this](const reel::Notice& notice) { print(notice); }}) {
   panel_.visible = options.panel && !options.offline();
   if (options.record) deck_.record(*options.record).value();
 }
 
-void Studio::advance_to(double seconds, const std::vector<Event>& events) {
+void RecordingControls::advance_to(double seconds, const std::vector<Event>& events) {
   using namespace std::chrono_literals;
-  soundtrack_.advance_to(seconds, events);
+  audio_.advance_to(seconds, events);
   for (const Event& event : events) {
     if (event.kind == Event::Kind::game_over) deck_.mark("Game over");
     if (event.kind != Event::Kind::high_score || deck_.paused()) continue;
@@ -33,7 +34,7 @@ void Studio::advance_to(double seconds, const std::vector<Event>& events) {
   }
 }
 
-void Studio::take_hotkeys() {
+void RecordingControls::take_hotkeys() {
   if (window_.take_press(GLFW_KEY_F1)) panel_.visible = !panel_.visible;
   if (window_.take_press(GLFW_KEY_F7)) deck_.mark(fmt::format("Marker {}", ++markers_));
   if (window_.take_press(GLFW_KEY_F8)) deck_.save_replay();
@@ -42,7 +43,7 @@ void Studio::take_hotkeys() {
   if (window_.take_press(GLFW_KEY_F12)) deck_.screenshot();
 }
 
-void Studio::capture(const Target& target, double seconds) {
+void RecordingControls::capture(const Target& target, double seconds) {
   take_hotkeys();
   gui_.begin_frame(target, seconds, window_.cursor(), window_.button_down());
   if (panel_.visible) ImGui::SetNextWindowPos({16, float(target.height) / 4}, ImGuiCond_Once);
@@ -54,7 +55,7 @@ void Studio::capture(const Target& target, double seconds) {
   if (options_.record) captured.value();
 }
 
-void Studio::finish() {
+void RecordingControls::finish() {
   const bool ran_to_the_end =
       deck_.recording() && deck_.name() == reel::without_secrets(options_.record.value_or(""));
   const reel::Status finished = deck_.finish();
@@ -62,7 +63,7 @@ void Studio::finish() {
   if (ran_to_the_end) print_report(deck_.name(), deck_.stats(), glfwGetTime());
 }
 
-void Studio::print(const reel::Notice& notice) const {
+void RecordingControls::print(const reel::Notice& notice) const {
   if (!notice.failed) {
     std::puts(notice.text.c_str());
     std::fflush(stdout);

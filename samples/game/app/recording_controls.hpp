@@ -12,10 +12,11 @@
 namespace game {
 
 /// All the recording in live play: sound, hotkeys, the panel, markers and highlights.
-class Studio {
+class RecordingControls {
  public:
   /// Throws if `--record` names a file that cannot be written.
-  Studio(const Options& options, Window& window, const reel::Gl& gl, reel::Reader& reader);
+  RecordingControls(const Options& options, Window& window, const reel::Gl& gl,
+                    reel::Reader& reader);
 
   /// The game has played on to `seconds`, and `events` happened on the way.
   void advance_to(double seconds, const std::vector<Event>& events);
@@ -34,7 +35,7 @@ class Studio {
 
   const Options& options_;
   Window& window_;
-  Soundtrack soundtrack_;
+  GameAudio audio_;
   reel::Deck deck_;
   Gui gui_;
   reel::ImGuiPanel panel_{deck_};

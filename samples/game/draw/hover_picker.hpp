@@ -10,19 +10,19 @@
 namespace game {
 
 /// Finds the object under the mouse, a frame or two late and so without waiting for the GPU.
-class Hover {
+class HoverPicker {
  public:
-  explicit Hover(reel::Reader& reader) : reader_(reader) {}
+  explicit HoverPicker(reel::Reader& reader) : reader_(reader) {}
 
-  /// Gives the latest answer, or 0, and asks again.
+  /// Returns the latest result, or 0, and starts the next pick.
   ObjectId update(const Renderer& renderer, const State& state, const Target& target,
                   const std::optional<reel::Cursor>& cursor);
 
  private:
   reel::Reader& reader_;
   Canvas ids_{GL_R32UI};
-  std::optional<reel::Pending<reel::Pick>> question_;
-  ObjectId answer_ = 0;
+  std::optional<reel::Pending<reel::Pick>> pending_pick_;
+  ObjectId hovered_ = 0;
 };
 
 }  // namespace game

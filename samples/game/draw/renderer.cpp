@@ -18,10 +18,10 @@ Program scene_program(const char* vertex, const char* fragment) {
   return {std::string(shaders::common) + vertex, std::string(shaders::common) + fragment};
 }
 
-void use_on_stage(const Program& program, const Stage& stage) {
+void use_with_camera(const Program& program, const SceneView& scene) {
   program.use();
-  program.set("view_projection", stage.projection() * stage.view());
-  program.set("eye", stage.eye());
+  program.set("view_projection", scene.projection() * scene.view());
+  program.set("eye", scene.eye());
   program.set("view_distance", float(view_distance));
 }
 
@@ -57,7 +57,7 @@ Renderer::Renderer()
       road_(build_road()) {}
 
 void Renderer::draw(const State& state, const Target& target, ObjectId highlighted) {
-  const Stage stage(state, target.aspect());
+  const SceneView scene(state, target.aspect());
   target.bind();
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
@@ -66,57 +66,58 @@ void Renderer::draw(const State& state, const Target& target, ObjectId highlight
   // Near to far, so that the costly road and sky are shaded only where they show.
   solid_program_.use();
   solid_program_.set("highlighted", highlighted);
-  draw_solids(solid_program_, state, stage);
-  draw_road(state, stage);
-  draw_sky(stage);
+  draw_solids(solid_program_, state, scene);
+  draw_road(state, scene);
+  draw_sky(scene);
   glDisable(GL_CULL_FACE);
-  draw_effects(state, stage);
+  draw_effects(state, scene);
   glDisable(GL_DEPTH_TEST);
 }
 
 void Renderer::draw_ids(const State& state, const Target& target) const {
-  const Stage stage(state, target.aspect());
+  const SceneView scene(state, target.aspect());
   const GLuint nothing[4] = {};
   target.bind();
   glClearBufferuiv(GL_COLOR, 0, nothing);
   glClear(GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
-  draw_solids(id_program_, state, stage);
-  road_.draw(id_program_, state.ship.distance - stage.lap_start());  // Its crests hide things.
+  draw_solids(id_program_, state, scene);
+  road_.draw(id_program_, state.ship.distance - scene.lap_start());  // Its crests hide things.
   glDisable(GL_DEPTH_TEST);
 }
 
-void Renderer::draw_solids(const Program& program, const State& state, const Stage& stage) const {
-  use_on_stage(program, stage);
-  program.set("model", stage.place(state.ship));
+void Renderer::draw_solids(const Program& program, const State& state,
+                           const SceneView& scene) const {
+  use_with_camera(program, scene);
+  program.set("model", scene.place(state.ship));
   program.set("id", ship_id);
   ship_.draw();
   for (const Object& object : state.objects) {
-    program.set("model", stage.place(object));
+    program.set("model", scene.place(object));
     program.set("id", object.id);
     (object.kind == Object::Kind::gem ? gem_ : block_).draw();
   }
   program.set("id", ObjectId{0});
-  scenery_.draw(program, state.ship.distance - stage.lap_start());
+  scenery_.draw(program, state.ship.distance - scene.lap_start());
 }
 
-void Renderer::draw_road(const State& state, const Stage& stage) const {
-  use_on_stage(road_program_, stage);
+void Renderer::draw_road(const State& state, const SceneView& scene) const {
+  use_with_camera(road_program_, scene);
   road_program_.set("half_width", road_half_width);
   road_program_.set("lane_width", lane_width);
-  road_.draw(road_program_, state.ship.distance - stage.lap_start());
+  road_.draw(road_program_, state.ship.distance - scene.lap_start());
 }
 
-void Renderer::draw_sky(const Stage& stage) const {
-  const glm::mat4 turn_only{glm::mat3(stage.view())};
+void Renderer::draw_sky(const SceneView& scene) const {
+  const glm::mat4 turn_only{glm::mat3(scene.view())};
   sky_program_.use();
-  sky_program_.set("screen_to_ray", glm::inverse(stage.projection() * turn_only));
+  sky_program_.set("screen_to_ray", glm::inverse(scene.projection() * turn_only));
   screen_.draw();
 }
 
-void Renderer::draw_effects(const State& state, const Stage& stage) {
-  use_on_stage(effect_program_, stage);
-  effects_.replace(build_effects(state, stage));
+void Renderer::draw_effects(const State& state, const SceneView& scene) {
+  use_with_camera(effect_program_, scene);
+  effects_.replace(build_effects(state, scene));
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glDepthMask(GL_FALSE);

@@ -33,10 +33,10 @@ class Renderer {
     std::vector<int> starts_;
   };
 
-  void draw_solids(const Program& program, const State& state, const Stage& stage) const;
-  void draw_road(const State& state, const Stage& stage) const;
-  void draw_sky(const Stage& stage) const;
-  void draw_effects(const State& state, const Stage& stage);
+  void draw_solids(const Program& program, const State& state, const SceneView& scene) const;
+  void draw_road(const State& state, const SceneView& scene) const;
+  void draw_sky(const SceneView& scene) const;
+  void draw_effects(const State& state, const SceneView& scene);
 
   Program solid_program_, id_program_, road_program_, sky_program_, effect_program_;
   Mesh ship_, gem_, block_, screen_, effects_;

@@ -17,9 +17,9 @@ glm::vec3 road_point(double distance, float x = 0, float height = 0);
 
 /// The world and the camera for one picture. The origin is the start of the ship's lap, so that
 /// floats stay precise however long the game runs.
-class Stage {
+class SceneView {
  public:
-  Stage(const State& state, float aspect);
+  SceneView(const State& state, float aspect);
 
   glm::vec3 point(double distance, float x, float height) const;
 

@@ -4,9 +4,9 @@
 
 namespace game {
 
-Timeline::Timeline(std::uint64_t seed) : before_(new_game(seed)), after_(before_) {}
+FixedStepLoop::FixedStepLoop(std::uint64_t seed) : before_(new_game(seed)), after_(before_) {}
 
-std::vector<Event> Timeline::advance_to(double seconds, const Player& player) {
+std::vector<Event> FixedStepLoop::advance_to(double seconds, const Player& player) {
   seconds_ = std::max(seconds_, seconds);
   std::vector<Event> events;
   while (after_.time <= seconds_) {
@@ -16,7 +16,7 @@ std::vector<Event> Timeline::advance_to(double seconds, const Player& player) {
   return events;
 }
 
-State Timeline::now() const {
+State FixedStepLoop::now() const {
   return interpolate(before_, after_, float((seconds_ - before_.time) * steps_per_second));
 }
 

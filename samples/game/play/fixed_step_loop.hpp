@@ -9,12 +9,12 @@
 namespace game {
 
 /// Turns fixed steps into a game that can be seen at any time, whatever the frame rate.
-class Timeline {
+class FixedStepLoop {
  public:
   /// Asked once for each step.
   using Player = std::function<Input(const State&)>;
 
-  explicit Timeline(std::uint64_t seed);
+  explicit FixedStepLoop(std::uint64_t seed);
 
   /// Plays on to `seconds` after the start, and returns what happened. Time never goes back.
   std::vector<Event> advance_to(double seconds, const Player& player);

@@ -5,8 +5,8 @@
 namespace reel::test {
 namespace {
 
-// Small readbacks are emptied on the GL thread and large ones on a worker; a mapping that is not
-// persistent is trusted only after its unmap.
+// Small readbacks are emptied on the GL thread and large ones on another thread; a mapping that is
+// not persistent is trusted only after its unmap.
 struct ReaderLifetimeTest : testing::TestWithParam<std::tuple<bool, int>>, ReaderHost {
   ReaderLifetimeTest() : ReaderHost(Api::core, std::get<0>(GetParam())) {
     target->paint_chart(3);
@@ -120,7 +120,7 @@ TEST_P(ReaderLifetimeTest, WithoutItsContextItMakesNoGlCall) {
   EXPECT_THAT(folder.names(), IsEmpty());
 }
 
-TEST(ReaderTest, AWaitThatNothingCouldEndFails) {
+TEST(ReaderTest, AWaitFailsIfNoThreadHasTheContext) {
   ReaderHost host;
   host.spy.fence_delay = 1;
   const auto pending = host.reader->read({.width = 1, .height = 1});

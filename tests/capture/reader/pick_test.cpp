@@ -24,7 +24,7 @@ TEST_P(PickTest, FindsTheFourCornersAtAnyScale) {
     for (int i = 0; i < 4; ++i) {
       const Cursor cursor{i % 2 == 0 ? 0 : window.width - 0.01, i < 2 ? 0 : window.height - 0.01,
                           window};
-      const auto pick = as_guest(
+      const auto pick = with_unusual_gl_state(
           ids.source(), [&] { return reader->pick(ids.source(), cursor, {.background = 5}); });
       EXPECT_TRUE(pick->hit);
       EXPECT_EQ(pick->id, awkward_ids[i]) << window.width;
@@ -101,7 +101,7 @@ TEST_P(PickTest, NeverBlendsTheSamplesOfAPixel) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
   }
   glDisable(GL_SAMPLE_MASK);
-  const auto found = as_guest(ids.source(), [&] {
+  const auto found = with_unusual_gl_state(ids.source(), [&] {
     return reader->pick_box(ids.source(), {1, 5}, {14, 9});
   });
   EXPECT_THAT(found->ids, ElementsAre((1 << 24) + 1, 0xffffffff));

@@ -75,7 +75,7 @@ TEST_P(ReadTest, GivesTheWindowsFourCornersAsTheyWereBeforeARepaint) {
   EXPECT_EQ(pixels.alpha, AlphaMode::straight);
 }
 
-TEST_P(ReadTest, GivesFloatsAsStoredAndCurvesOnlyWhatIsShown) {
+TEST_P(ReadTest, GivesFloatsAsStoredAndAppliesSrgbOnlyToDisplayFormats) {
   if (api == Api::gles && !has_extension("GL_EXT_color_buffer_float")) {
     GTEST_SKIP() << "this context cannot draw to full floats";
   }
@@ -257,7 +257,7 @@ TEST_P(ReadTest, UnprojectsUsualReversedInfiniteAndOrthographicDepth) {
   for (const auto& each : cases) {
     const Camera& camera = each.first;
     paint_depth(source.framebuffer, 3, 1, each.second);
-    const auto sample = as_guest(source, [&] {
+    const auto sample = with_unusual_gl_state(source, [&] {
       return reader->depth_at(source, {1.9, 0, {2, 1}}, camera);
     });
     EXPECT_TRUE(sample->inside);
@@ -285,7 +285,8 @@ TEST_P(ReadTest, NamesTheCauseOfARefusalAndLeavesNoGlError) {
   const auto refusal = [&](const Source& source, DataFormat format, auto change) {
     Source changed = source;
     change(changed);
-    return outcome(as_guest(source, [&] { return reader->read(changed, {.format = format}); }));
+    return outcome(
+        with_unusual_gl_state(source, [&] { return reader->read(changed, {.format = format}); }));
   };
   const auto as_is = [](Source&) {};
   using enum DataFormat;

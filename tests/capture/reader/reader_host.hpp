@@ -14,9 +14,9 @@ struct ReaderHost {
     reader.emplace(Reader::create(spy.load().value()).value());
   }
 
-  /// Makes a request, and waits for it, with GL in an awkward state that must survive.
+  /// Makes a request, and waits for it, with GL in an unusual state that must survive.
   template <class Request>
-  auto as_guest(const Source& source, Request request) {
+  auto with_unusual_gl_state(const Source& source, Request request) {
     UnusualGlState host(api);
     host.apply(source.framebuffer);
     // GL keeps one error, so the host's would hide any of Reel's. The spy forbids glGetError.
@@ -32,7 +32,7 @@ struct ReaderHost {
     return result;
   }
   Result<Pixels> read(const Source& source, const ReadOptions& options = {}) {
-    return as_guest(source, [&] { return reader->read(source, options); });
+    return with_unusual_gl_state(source, [&] { return reader->read(source, options); });
   }
 
   Api api;

@@ -38,8 +38,8 @@ std::vector<float> exr_samples(const std::string& path) {
   return take_samples(samples, width, height, 4);
 }
 
-struct Shooting {
-  explicit Shooting(Size size = {171, 113}) : image(noise_image(size, 3)), target(size) {
+struct ScreenshotHost {
+  explicit ScreenshotHost(Size size = {171, 113}) : image(noise_image(size, 3)), target(size) {
     target.upload(image);
   }
 
@@ -50,9 +50,10 @@ struct Shooting {
 };
 
 TEST_P(ScreenshotTest, PngIsExactUprightTaggedAndOpaqueUnlessAsked) {
-  const Shooting shot;
+  const ScreenshotHost shot;
   const std::string path = shot.folder / "a:b %d 'ü' 日本.PNG";
-  ASSERT_OK(as_guest(shot.source, [&] { return reader->screenshot(shot.source, path); }));
+  ASSERT_OK(
+      with_unusual_gl_state(shot.source, [&] { return reader->screenshot(shot.source, path); }));
   EXPECT_EQ(stb_samples(path), bytes_of(shot.image, 3));
   EXPECT_THAT(read_file(path).substr(0, 128), HasSubstr("sRGB"));
   EXPECT_THAT(shot.folder.names(), testing::SizeIs(1));
@@ -115,7 +116,7 @@ TEST_P(ScreenshotTest, ConvertsAlphaAndTheCurveToWhatEachFormatPrescribes) {
 }
 
 TEST_P(ScreenshotTest, WebpIsLosslessUnlessAskedAndJpegIsCloseAndBothAreTagged) {
-  const Shooting shot({400, 320});
+  const ScreenshotHost shot({400, 320});
   const Folder& folder = shot.folder;
   reader->screenshot(shot.source, folder / "a.webp", {.alpha = AlphaMode::straight});
   reader->screenshot(shot.source, folder / "noise.jpeg", {.quality = 100});
@@ -134,7 +135,7 @@ TEST_P(ScreenshotTest, WebpIsLosslessUnlessAskedAndJpegIsCloseAndBothAreTagged) 
 }
 
 TEST_P(ScreenshotTest, ABurstWithDroppedHandlesIsFinishedByTheDestructor) {
-  const Shooting shot;
+  const ScreenshotHost shot;
   spy.fence_delay = 1000;
   for (int n = 0; n < 30; ++n) {
     shot.target.paint_chart(n);
@@ -200,7 +201,7 @@ TEST_P(ScreenshotTest, TilesMakeAPictureLargerThanAnyFramebuffer) {
   }
 }
 
-struct ScreenshotFileTest : testing::Test, ReaderHost, Shooting {
+struct ScreenshotFileTest : testing::Test, ReaderHost, ScreenshotHost {
   std::string refusal(const ImageDestination& to, const ScreenshotOptions& options = {}) {
     return outcome(reader->screenshot(source, to, options).result());
   }

@@ -45,7 +45,7 @@ double rms_error(const Image& seen, const Image& wanted, int block) {
   return std::sqrt(squares / static_cast<double>(sums.size())) / (block * block);
 }
 
-TEST(GifTest, UnderVfrAPictureThatComesToRestBetweenTwoOfItsFramesShowsAtTheNext) {
+TEST(GifTest, WithVfrAChangeBetweenTwoGifFramesShowsInTheNext) {
   std::vector<Image> frames(40, chart(2, small));
   frames[0] = chart(1, small);
   const std::vector<DecodedFrame> seen = through_gif(frames, "fps=100 vfr=true");
@@ -73,7 +73,7 @@ TEST(GifTest, KeepsUpTo255ColoursExactlyWhateverChanges) {
   }));
 }
 
-TEST(GifTest, ComesCloseToAGradientAndCloserFromAfarWithDithering) {
+TEST(GifTest, ApproximatesAGradientAndDitheringLowersTheAveragedError) {
   const Image image = gradients({256, 128});
   const auto seen_with = [&](const std::string& settings) {
     return through_gif({image}, settings).at(0).image;
@@ -91,7 +91,7 @@ TEST(GifTest, ComesCloseToAGradientAndCloserFromAfarWithDithering) {
   EXPECT_EQ(std::unique(few.begin(), few.end()) - few.begin(), 16);
 }
 
-TEST(GifTest, WhatStandsStillDoesNotFlicker) {
+TEST(GifTest, UnchangedPixelsDoNotFlicker) {
   std::vector<Image> frames(2, gradients({128, 64}));
   const Image noise = noise_image({128, 64}, 1);
   for (int i = 0; i < 128 * 64; i += 3) frames[1].pixels[i] = noise.pixels[i];
@@ -100,7 +100,7 @@ TEST(GifTest, WhatStandsStillDoesNotFlicker) {
     ASSERT_EQ(seen.at(1).image.pixels[i], seen[0].image.pixels[i]);
 }
 
-TEST(GifTest, APixelCanBecomeClearAgain) {
+TEST(GifTest, APixelCanBecomeTransparentAgain) {
   std::vector<Image> frames(3, Image(small, {}));
   frames[0].at(3, 3) = frames[1].at(9, 9) = {10, 20, 30, 255};
   const std::vector<DecodedFrame> seen = through_gif(frames, "alpha=true");
@@ -150,7 +150,7 @@ TEST(AnimationTest, KeepsToTheClockAtAnyRateAndIsNeverTooFastForABrowser) {
   }
 }
 
-TEST(AnimationTest, IsAWholeFileWhileItIsWrittenAndHoldsNoMoreAsItGrows) {
+TEST(AnimationTest, TheFileIsValidWhileItIsWrittenAndMemoryStaysFlat) {
   for (const std::string file : {"a.gif", "a.webp", "a.apng"}) {
     const Folder folder;
     Recorder recorder =

@@ -16,7 +16,7 @@ std::vector<float> tone(double hertz, int rate, int count, float level = 0.25F) 
   return samples;
 }
 
-class OfflineSoundTest : public testing::Test {
+class OfflineAudioTest : public testing::Test {
  protected:
   Recorder start(const std::string& name, const std::string& settings = "") {
     path = folder / name;
@@ -30,7 +30,7 @@ class OfflineSoundTest : public testing::Test {
   std::string path;
 };
 
-TEST_F(OfflineSoundTest, LosslessCodecsKeepEverySampleHoweverItIsPushed) {
+TEST_F(OfflineAudioTest, LosslessCodecsKeepEverySampleHoweverItIsPushed) {
   std::mt19937 random(1);
   for (const auto& [name, codec] :
        {std::pair("a.mkv", "flac"), std::pair("a.mkv", "pcm"), std::pair("a.mov", "pcm")}) {
@@ -60,7 +60,7 @@ TEST_F(OfflineSoundTest, LosslessCodecsKeepEverySampleHoweverItIsPushed) {
   }
 }
 
-TEST_F(OfflineSoundTest, EachContainerHasItsCodecInStepWithThePicture) {
+TEST_F(OfflineAudioTest, EachContainerHasItsCodecInStepWithThePicture) {
   for (const auto& [name, settings, codec] :
        std::vector<std::array<std::string, 3>>{{"a.mp4", "", "aac"},
                                                {"a.mov", "", "aac"},
@@ -89,7 +89,7 @@ TEST_F(OfflineSoundTest, EachContainerHasItsCodecInStepWithThePicture) {
   }
 }
 
-TEST_F(OfflineSoundTest, SourcesAreMixedOrKeptAsTracks) {
+TEST_F(OfflineAudioTest, SourcesAreMixedOrKeptAsTracks) {
   Recorder recorder = start("a.mp4");
   const std::vector<float> voice = tone(300, 16000, 16000);
   const std::vector<float> left = tone(1000, 48000, 48000);
@@ -122,7 +122,7 @@ TEST_F(OfflineSoundTest, SourcesAreMixedOrKeptAsTracks) {
   EXPECT_NEAR(microphone.level_of(1000), 0, 0.01);
 }
 
-TEST_F(OfflineSoundTest, EveryChannelCountKeepsItsFrontLeft) {
+TEST_F(OfflineAudioTest, EveryChannelCountKeepsItsFrontLeft) {
   for (const char* name : {"a.mp4", "a.webm"}) {
     for (int channels = 1; channels <= 8; ++channels) {
       const std::vector<float> loud = tone(500, 48000, 12000);
@@ -142,7 +142,7 @@ TEST_F(OfflineSoundTest, EveryChannelCountKeepsItsFrontLeft) {
   }
 }
 
-TEST_F(OfflineSoundTest, GapsAndBadSamplesBecomeSilence) {
+TEST_F(OfflineAudioTest, GapsAndBadSamplesBecomeSilence) {
   Recorder recorder = start("a.mp4");
   const AudioSource source = recorder.add_audio({.channels = 1}).value();
   const std::vector<float> broken(4800, NAN);
@@ -156,7 +156,7 @@ TEST_F(OfflineSoundTest, GapsAndBadSamplesBecomeSilence) {
   EXPECT_NEAR(decode_audio(path).duration, 5, 0.002);
 }
 
-TEST_F(OfflineSoundTest, BadFormatsAreRefusedByCause) {
+TEST_F(OfflineAudioTest, BadFormatsAreRefusedByCause) {
   Recorder recorder = start("a.mp4");
   EXPECT_THAT(outcome(recorder.add_audio({.rate = 48})), HasSubstr("sample rate of 48"));
   EXPECT_THAT(outcome(recorder.add_audio({.channels = 9})), HasSubstr("channels"));

@@ -102,7 +102,7 @@ class SyncTest : public testing::Test {
   bool was_bright = false;
 };
 
-TEST_F(SyncTest, FromTheStartEvenIfBlocksComeInBursts) {
+TEST_F(SyncTest, AudioIsInSyncFromTheStartEvenIfBlocksComeInBursts) {
   blocks_at_once = 4;
   start("a.mp4");
   play(5);
@@ -111,7 +111,7 @@ TEST_F(SyncTest, FromTheStartEvenIfBlocksComeInBursts) {
   EXPECT_NEAR(flash_times(path)[0], 0.25, 1e-3);
 }
 
-TEST_F(SyncTest, AfterTheSoundCardHasDroppedOut) {
+TEST_F(SyncTest, AudioIsInSyncAfterTheSoundCardHasDroppedOut) {
   start("a.webm");
   play(1.05);
   card_is_silent = true;
@@ -122,7 +122,7 @@ TEST_F(SyncTest, AfterTheSoundCardHasDroppedOut) {
   expect_in_step(path, 8);
 }
 
-TEST_F(SyncTest, AfterAHundredPausesWithNoGap) {
+TEST_F(SyncTest, AudioIsInSyncAndHasNoGapAfterAHundredPauses) {
   start("a.mp4");
   std::mt19937 lengths(2);
   double recorded = 0;
@@ -144,7 +144,7 @@ TEST_F(SyncTest, AfterAHundredPausesWithNoGap) {
   EXPECT_EQ(video.ticks(60), counting(static_cast<int>(video.frames.size())));
 }
 
-TEST_F(SyncTest, InAReplaySavedDuringAPauseAndAfterIt) {
+TEST_F(SyncTest, AudioIsInSyncInAReplaySavedDuringOrAfterAPause) {
   start("a.mp4", "replay=6");
   play(2.004);
   recording->set_paused(true);
@@ -159,7 +159,7 @@ TEST_F(SyncTest, InAReplaySavedDuringAPauseAndAfterIt) {
   expect_in_step(path, 8);
 }
 
-TEST_F(SyncTest, InEachReplayAndEachPart) {
+TEST_F(SyncTest, AudioIsInSyncInEachReplayAndEachPart) {
   start("a.mp4", "replay=6 split-time=3");
   std::vector<std::shared_ptr<OutputStage>> saves;
   play(7.1);
@@ -174,7 +174,7 @@ TEST_F(SyncTest, InEachReplayAndEachPart) {
   for (const std::string& name : folder.names()) expect_in_step(folder / name, 6);
 }
 
-TEST_F(SyncTest, AtTheEndOfAnHourWithASoundCardThatIsATenthOfAPercentOff) {
+TEST_F(SyncTest, AudioIsInSyncAfterAnHourWithASoundCardThatIsATenthOfAPercentOff) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   constexpr int minutes = 2;
 #else
@@ -189,7 +189,7 @@ TEST_F(SyncTest, AtTheEndOfAnHourWithASoundCardThatIsATenthOfAPercentOff) {
   expect_in_step(path, minutes + 1);
 }
 
-TEST_F(SyncTest, AndWithOneThatIsHalfAPercentSlow) {
+TEST_F(SyncTest, AudioIsInSyncWithASoundCardThatIsHalfAPercentSlow) {
   card_speed = 0.995;
   start("a.mov");
   play(20);
@@ -197,7 +197,7 @@ TEST_F(SyncTest, AndWithOneThatIsHalfAPercentSlow) {
   expect_in_step(path, 40);
 }
 
-TEST_F(SyncTest, AStillVfrRecordingHasAllButTwoSecondsOfItsSoundInTheFileAtAnyMoment) {
+TEST_F(SyncTest, AStillVfrRecordingAlwaysHasAllButTwoSecondsOfItsAudioInTheFile) {
   start("a.mp4", "vfr=true");
   period = 1000;
   play(2);

@@ -208,8 +208,8 @@ TEST_P(KernelTest, ScalingIsWithinOneOfTheFilterInFloatingPoint) {
 }
 
 /// The image as linear light, times `gain`.
-struct LightPicture {
-  explicit LightPicture(const Image& image, double gain = 1) {
+struct LinearPicture {
+  explicit LinearPicture(const Image& image, double gain = 1) {
     for (const Rgba& pixel : image.pixels) {
       for (int i = 0; i < 3; ++i)
         values.push_back(static_cast<float>(gain * srgb_light(pixel[i] / 255.0)));
@@ -222,25 +222,25 @@ struct LightPicture {
   Picture picture;
 };
 
-TEST_P(KernelTest, LinearLightGivesWhatItsBytesWouldInEveryLayout) {
+TEST_P(KernelTest, LinearFloatsGiveTheSameResultAsTheirBytesInEveryLayout) {
   for (const PixelLayout& layout : every_layout) {
     EXPECT_TRUE(rc::check([&] {
       const Image image =
           any_image({between(0, 9) == 0 ? between(250, 270) : between(1, 40), between(1, 3)});
       const GuardedPicture to(layout, layout.padded(image.size), between(0, 9));
-      convert_float_rows(LightPicture(image).picture, to.picture, {}, 0, to.picture.size.height);
+      convert_float_rows(LinearPicture(image).picture, to.picture, {}, 0, to.picture.size.height);
       RC_ASSERT(worst_error(to, image, {}) < (layout.is_yuv() ? 0.75 : 1e-9));
       RC_ASSERT(to.padding_is_intact());
     }));
   }
 }
 
-TEST_P(KernelTest, Hdr10FollowsThePqFormulaFromTheDimmestLightToTheBrightest) {
+TEST_P(KernelTest, Hdr10FollowsThePqFormulaOverItsWholeRange) {
   const Colour hdr{.matrix = ColourMatrix::bt2020, .transfer = Transfer::pq};
   EXPECT_TRUE(rc::check([&] {
     const Image image = any_image({between(1, 40), 1});
     const bool from_bytes = between(0, 3) == 0;
-    const LightPicture light(image, from_bytes ? 1 : std::pow(10, between(-70, 25) / 10.0));
+    const LinearPicture light(image, from_bytes ? 1 : std::pow(10, between(-70, 25) / 10.0));
     const GuardedPicture to({Packing::planar_yuv, 0, 0, 10}, image.size, 0);
     convert_float_rows(from_bytes ? picture_of(image.view()) : light.picture, to.picture, hdr, 0,
                        1);
@@ -252,8 +252,8 @@ TEST_P(KernelTest, Hdr10FollowsThePqFormulaFromTheDimmestLightToTheBrightest) {
   }));
 }
 
-TEST_P(KernelTest, LightThatIsNotANumberIsBlackAndInfiniteLightIsWhite) {
-  LightPicture light(Image({3, 1}, {}));
+TEST_P(KernelTest, NanIsBlackAndInfinityIsWhite) {
+  LinearPicture light(Image({3, 1}, {}));
   std::fill_n(light.values.data(), 3, NAN);
   std::fill_n(&light.values[4], 3, INFINITY);
   std::fill_n(&light.values[8], 3, -INFINITY);
@@ -284,7 +284,7 @@ TEST_P(KernelTest, MultipliesByAlphaAndDividesByIt) {
 }
 
 TEST(FrameConverterTest, FitsLinearLightIntoTheCanvas) {
-  const LightPicture light(chart(5, {192, 128}));
+  const LinearPicture light(chart(5, {192, 128}));
   const Image canvas({96, 96}, {});
   FrameConverter({}, 1).convert(light.picture, canvas.size, picture_of(canvas.view()));
   EXPECT_EQ(chart_number(canvas.cropped(0, 16, small)), 5);

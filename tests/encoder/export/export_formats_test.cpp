@@ -187,18 +187,19 @@ TEST(AlphaTest, IsStraightOrPremultipliedAsAsked) {
   }
 }
 
-using Light = std::array<float, 4>;
-constexpr std::array<Light, 6> lights{{{0, 0, 0, 1},
-                                       {0.001F, 0.002F, 0.0005F, 1},
-                                       {1, 1, 1, 1},
-                                       {4, 0, 0, 0.5F},
-                                       {0.25F, 2, 8, 1},
-                                       {49.25F, 49.25F, 49.25F, 1}}};
+using LinearRgb = std::array<float, 4>;
+constexpr std::array<LinearRgb, 6> colours{{{0, 0, 0, 1},
+                                            {0.001F, 0.002F, 0.0005F, 1},
+                                            {1, 1, 1, 1},
+                                            {4, 0, 0, 0.5F},
+                                            {0.25F, 2, 8, 1},
+                                            {49.25F, 49.25F, 49.25F, 1}}};
 
-/// Records `lights` as upright bars of 16 pixels, in two frames: from GL, or with none from memory.
-void record_lights(const std::string& path, const Settings& settings, std::optional<Api> api) {
-  std::vector<Light> pixels(std::size_t{small.width} * small.height);
-  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = lights[i % small.width / 16];
+/// Records `colours` as upright bars of 16 pixels, in two frames: from GL, or with none from
+/// memory.
+void record_linear_bars(const std::string& path, const Settings& settings, std::optional<Api> api) {
+  std::vector<LinearRgb> pixels(std::size_t{small.width} * small.height);
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = colours[i % small.width / 16];
   const int captures = 2 * settings.motion_blur;
   if (!api) {
     Recorder recorder = Recorder::start(path, settings).value();
@@ -231,7 +232,7 @@ double hdr_error(const DecodedVideo& video, double white_nits) {
   double worst = 0;
   for (int bar = 0; bar < 6; ++bar) {
     const std::array codes =
-        hdr10_codes(lights[bar][0], lights[bar][1], lights[bar][2], white_nits);
+        hdr10_codes(colours[bar][0], colours[bar][1], colours[bar][2], white_nits);
     const int x = 16 * bar + 8;
     const std::array seen{samples[x], samples[luma + x / 2], samples[luma + chroma + x / 2]};
     for (int i = 0; i < 3; ++i) worst = std::max(worst, std::abs(seen[i] - codes[i]));
@@ -245,8 +246,9 @@ TEST(HdrTest, CodeValuesMatchThePqFormulaOnEveryPath) {
     for (const std::string path :
          {"convert=cpu", "convert=gpu", "convert=cpu motion-blur=3", "convert=gpu motion-blur=2"}) {
       const Folder folder;
-      record_lights(folder / "a.mkv",
-                    settings_of("mode=offline hdr=true hdr-white=100 codec=ffv1 " + path), api);
+      record_linear_bars(folder / "a.mkv",
+                         settings_of("mode=offline hdr=true hdr-white=100 codec=ffv1 " + path),
+                         api);
       const DecodedVideo video = decode(folder / "a.mkv");
       EXPECT_EQ(video.frames.size(), 2U);
       EXPECT_LT(hdr_error(video, 100), 0.7) << path;
@@ -262,9 +264,9 @@ TEST(HdrTest, EachContainerGetsItsTagsAndMasteringDisplay) {
                                {"a.mp4", "codec=h264", "h264", "yuv420p10le", ""},
                                {"a.mov", "profile=editing", "prores", "yuv422p10le", ""}}) {
     const Folder folder;
-    record_lights(folder / format.file,
-                  settings_of("mode=offline hdr=true hdr-peak=4000 quality=100 " + format.settings),
-                  {});
+    record_linear_bars(
+        folder / format.file,
+        settings_of("mode=offline hdr=true hdr-peak=4000 quality=100 " + format.settings), {});
     const DecodedVideo video = decode(folder / format.file);
     EXPECT_EQ(video.codec, format.codec);
     EXPECT_EQ(video.pixel_format, format.pixel_format);
@@ -302,11 +304,11 @@ float float_in_top_row(const AVFrame& frame, int channel, int x) {
   return glm::unpackHalf1x16(reinterpret_cast<const std::uint16_t*>(row)[x]);
 }
 
-TEST(HdrTest, ExrHoldsTheLightAsItWasDrawnAndPremultipliesIt) {
+TEST(HdrTest, ExrHoldsTheLinearValuesThatWereDrawnAndPremultipliesThem) {
   for (const std::optional<Api> api : {std::optional(Api::core), std::optional<Api>()}) {
     for (const bool alpha : {false, true}) {
       const Folder folder;
-      record_lights(folder / "a%d.exr", {.mode = Mode::offline, .alpha = alpha}, api);
+      record_linear_bars(folder / "a%d.exr", {.mode = Mode::offline, .alpha = alpha}, api);
       EXPECT_THAT(folder.names(), ElementsAre("a0.exr", "a1.exr"));
       MediaFile file(folder / "a1.exr");
       int frames = 0;
@@ -315,7 +317,7 @@ TEST(HdrTest, ExrHoldsTheLightAsItWasDrawnAndPremultipliesIt) {
         ASSERT_THAT(av_get_pix_fmt_name(static_cast<AVPixelFormat>(frame.format)),
                     testing::StartsWith(alpha ? "gbrapf" : "gbrpf"));
         for (int i = 0; i < 6 * (alpha ? 4 : 3); ++i) {
-          const Light& light = lights[i % 6];
+          const LinearRgb& light = colours[i % 6];
           const int channel = i / 6;
           const float wanted = light[channel] * (alpha && channel < 3 ? light[3] : 1);
           EXPECT_NEAR(float_in_top_row(frame, channel, i % 6 * 16 + 8), wanted, wanted / 500) << i;
@@ -350,7 +352,7 @@ TEST(HdrTest, TenBitsKeepWhatADeepSourceHasBeyondEight) {
   }
 }
 
-TEST(ExportRefusalTest, WhatCannotWorkIsRefusedWithWhatToUseAndNothingIsWritten) {
+TEST(ExportRefusalTest, AnImpossibleFormatIsRefusedWithAdviceAndNothingIsWritten) {
   const Folder folder;
   for (const auto& [file, settings, advice] : std::vector<std::array<std::string, 3>>{
            {"a.mp4", "alpha=true", "MP4 does not hold alpha; name the file .mkv or .mov"},
@@ -386,7 +388,7 @@ TEST(ExportRefusalTest, WhatCannotWorkIsRefusedWithWhatToUseAndNothingIsWritten)
   }
 }
 
-TEST(SecondFormatTest, AVideoWithSoundAndAGifComeFromTheSameFrames) {
+TEST(SecondFormatTest, AVideoWithAudioAndAGifComeFromTheSameFrames) {
   const Folder folder;
   Recorder recorder = Recorder::start(folder / "a.mp4", {.mode = Mode::offline}).value();
   const AudioSource source = recorder.add_audio({}).value();

@@ -114,7 +114,7 @@ TEST_F(ExporterTest, GivesEverySampleOnceAtARateThatDoesNotDivide) {
   for (std::size_t i = 0; i < samples.size(); ++i) ASSERT_EQ(samples[i] * 32768, i);
 }
 
-TEST_F(ExporterTest, TellsItsProgressAndLeavesAPlayableFileWhenCancelled) {
+TEST_F(ExporterTest, ReportsItsProgressAndLeavesAPlayableFileWhenCancelled) {
   path = folder / "a.mp4";
   std::vector<ExportProgress> told;
   std::optional<Exporter> exporter;
@@ -183,7 +183,7 @@ TEST_F(ExporterTest, AShardThatFailsInItsLastFrameIsMadeAgain) {
   }
 }
 
-TEST_F(ExporterTest, LendsATargetWithDepthAndStencilAndPutsTheHostsBack) {
+TEST_F(ExporterTest, ProvidesATargetWithDepthAndStencilAndRestoresTheHostsFramebuffer) {
   const Target own({8, 8});
   glBindFramebuffer(GL_FRAMEBUFFER, own.framebuffer());
   glViewport(1, 2, 3, 4);

@@ -71,7 +71,7 @@ TEST_F(OutputsTest, OneEncodeFeedsOutputsThatComeAndGo) {
   EXPECT_EQ(recorder->stats().encoded, 125U);
 }
 
-TEST_F(OutputsTest, ASecondEncodeHasItsOwnCodecSizeRateAndSound) {
+TEST_F(OutputsTest, ASecondEncodeHasItsOwnCodecSizeRateAndAudio) {
   start("a.mkv", "lossless=true");
   const std::vector<float> silence(96000);
   recorder->add_audio({.channels = 1}).value().push(silence.data(), silence.size());
@@ -201,7 +201,7 @@ TEST_F(OutputsTest, TheReplayBufferIsBoundedByBytesAndCanBeSavedWhilePaused) {
   EXPECT_EQ(numbers("a.mp4").back(), 599);
 }
 
-TEST_F(OutputsTest, WhatEndsDuringAPauseHasEveryFrameAndTheRecordingGoesOnWhole) {
+TEST_F(OutputsTest, AnOutputThatEndsDuringAPauseHasEveryFrameAndTheRecordingLosesNone) {
   for (const std::string name : {"a.mp4", "a.mkv", "a.webm"}) {
     next = 0;
     start(name, name == "a.mkv" ? "replay=10" : "replay=10 mode=realtime");

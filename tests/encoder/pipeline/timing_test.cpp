@@ -18,7 +18,7 @@ class RealTimeTest : public testing::Test {
     recording.emplace(path, settings_of(settings), time.clock());
   }
 
-  /// Gives the workers all the time that they need, as a fast machine would.
+  /// Gives Reel's threads all the time that they need, as a fast machine would.
   void frame_at(double seconds, int number) {
     time.set(seconds);
     recording->submit(chart(number, small).view());
@@ -39,7 +39,7 @@ class RealTimeTest : public testing::Test {
   std::optional<Recording> recording;
 };
 
-TEST_F(RealTimeTest, SixtyIntoSixtyDropsAndDoublesNothing) {
+TEST_F(RealTimeTest, ASixtyFpsGameRecordedAtSixtyDropsAndRepeatsNoFrame) {
   start();
   std::mt19937 random(1);
   std::uniform_real_distribution<double> jitter(-0.4, 0.4);
@@ -165,7 +165,7 @@ TEST_F(RealTimeTest, AReplayOfAStillVfrRecordingEndsWhereItWasSaved) {
   EXPECT_NEAR(clip.duration, 0.5, 0.002);
 }
 
-TEST(UnchangedFrameTest, PartsOfAStillVfrRecordingJoinWithNoTimeOrSoundLost) {
+TEST(UnchangedFrameTest, PartsOfAStillVfrRecordingJoinWithNoTimeOrAudioLost) {
   for (const std::string split : {"split-time=1.5", "split-size=100k keyframe-interval=1.5", ""}) {
     const Folder folder;
     const Settings settings = settings_of("mode=offline vfr=true fps=10 audio-codec=pcm " + split);
@@ -196,7 +196,7 @@ TEST(UnchangedFrameTest, Mp4PartsOfAStillVfrRecordingJoinAtTheirOwnTimes) {
   }
 }
 
-TEST_F(RealTimeTest, AnEncodeWithNoFrameYetLivesThroughAPauseInWhichAnOutputEnds) {
+TEST_F(RealTimeTest, AnEncodeWithNoFrameYetSurvivesAPauseInWhichAnOutputEnds) {
   start();
   const auto first = recording->encoding().first_output();
   for (int n = 0; n < 5; ++n) frame_at(n / 60.0, n);
@@ -247,7 +247,7 @@ TEST(UnchangedFrameTest, TheSameBytesInAnotherOrderOrFormatAreAChange) {
 }
 
 /// How often Reel's threads have gone to sleep so far.
-long sleeps_of_workers() {
+long sleeps_of_reel_threads() {
   long sleeps = 0;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
     // This thread has the program's name, and so has a sanitizer's.
@@ -266,11 +266,11 @@ TEST_F(RealTimeTest, ARecorderThatIsPausedOrHasNoFrameYetWakesNoThread) {
   const std::vector<float> samples(1600, 0.25F);
   const auto comes_to_rest = [&] {
     return eventually([&] {
-      const long before = sleeps_of_workers();
+      const long before = sleeps_of_reel_threads();
       sound->push(samples.data(), 800);
       recording->poll();
       std::this_thread::sleep_for(250ms);
-      return before > 0 && sleeps_of_workers() == before;
+      return before > 0 && sleeps_of_reel_threads() == before;
     });
   };
   EXPECT_TRUE(comes_to_rest());
@@ -335,7 +335,7 @@ TEST(HostTimeTest, FramesLandAtTheHostsTimes) {
   }
 }
 
-TEST(WorkerTest, ThreadsFollowThePriorityAndEndWithTheRecording) {
+TEST(ThreadTest, ThreadsFollowThePriorityAndEndWithTheRecording) {
   const Folder folder;
   const auto nicer_threads = [] {
     return std::ranges::count_if(

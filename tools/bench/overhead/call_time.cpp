@@ -29,7 +29,7 @@ Figures time_steady_calls(Game& game, const RecorderSetup& setup, int frames) {
       {{columns::median_call, percentile(ms, 50)}, {columns::slow_call, percentile(ms, 99)}});
 }
 
-std::vector<Row> time_first_calls(const RecorderSetup& setup, const Request& request) {
+std::vector<Row> time_first_calls(const RecorderSetup& setup, const SuiteOptions& request) {
   LightGame game(request.size);
   const int frames = RunLength(request).frames_at(video_fps);
   GameRecording recording(game, setup);
@@ -49,7 +49,7 @@ Row with_worst_cases(const Runs& runs) {
 
 }  // namespace
 
-std::vector<Row> measure_paced_calls(const Request& request) {
+std::vector<Row> measure_paced_calls(const SuiteOptions& request) {
   LightGame game(request.size);
   const RunLength length(request);
   const int frames = length.frames_at(video_fps);
@@ -59,15 +59,15 @@ std::vector<Row> measure_paced_calls(const Request& request) {
   return interleave({contender(bare_setup), contender(reel_setup)}, length.call_time_rounds());
 }
 
-std::vector<Row> first_bare_calls_task(const Request& request) {
+std::vector<Row> first_bare_calls_task(const SuiteOptions& request) {
   return time_first_calls(bare_setup, request);
 }
 
-std::vector<Row> first_reel_calls_task(const Request& request) {
+std::vector<Row> first_reel_calls_task(const SuiteOptions& request) {
   return time_first_calls(reel_setup, request);
 }
 
-std::vector<Row> measure_cold_starts(const Request& request) {
+std::vector<Row> measure_cold_starts(const SuiteOptions& request) {
   const Variables no_cache{{"__GL_SHADER_DISK_CACHE", "0"}, {"MESA_SHADER_CACHE_DISABLE", "true"}};
   const auto contender = [&](const RecorderSetup& setup, ChildTask::Function task) {
     return Contender{setup.name,

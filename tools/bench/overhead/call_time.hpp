@@ -7,10 +7,10 @@
 namespace reel::bench {
 
 /// Once the recording is under way.
-std::vector<Row> measure_paced_calls(const Request& request);
+std::vector<Row> measure_paced_calls(const SuiteOptions& request);
 
 /// From the first call on. Each run is a new process with no shader cache, and the longest call
 /// and the frames dropped are those of the worst run.
-std::vector<Row> measure_cold_starts(const Request& request);
+std::vector<Row> measure_cold_starts(const SuiteOptions& request);
 
 }  // namespace reel::bench

@@ -59,7 +59,7 @@ Row time_one_query(Game& game, int frames) {
 
 }  // namespace
 
-std::vector<Row> measure_gpu_bound_game(const Request& request) {
+std::vector<Row> measure_gpu_bound_game(const SuiteOptions& request) {
   const Size even_half{request.size.width / 4 * 2, request.size.height / 4 * 2};
   GpuBoundGame game(request.size);
   return measure_losses(game,
@@ -70,7 +70,7 @@ std::vector<Row> measure_gpu_bound_game(const Request& request) {
                         RunLength(request));
 }
 
-std::vector<Row> cpu_bound_game_task(const Request& request) {
+std::vector<Row> cpu_bound_game_task(const SuiteOptions& request) {
   CpuBoundGame game(request.size);
   const RunLength length(request);
   std::vector<Row> rows = measure_losses(game, {bare_setup, reel_setup}, length);
@@ -78,7 +78,7 @@ std::vector<Row> cpu_bound_game_task(const Request& request) {
   return rows;
 }
 
-std::vector<Row> measure_threaded_driver(const Request& request) {
+std::vector<Row> measure_threaded_driver(const SuiteOptions& request) {
   return run_in_child(cpu_bound_game_task, request,
                       {{"__GL_THREADED_OPTIMIZATIONS", "1"}, {"mesa_glthread", "true"}});
 }

@@ -20,11 +20,11 @@ void repeat_until(const char* what, const std::function<bool()>& done,
   }
 }
 
-Job job_for(const Game& game, const RecorderSetup& setup) {
-  Job job{.size = game.canvas().size(),
-          .fps = video_fps,
-          .mode = Mode::realtime,
-          .gl = Gl::load(headless::Context::load).value()};
+RecordingSpec recording_spec_for(const Game& game, const RecorderSetup& setup) {
+  RecordingSpec job{.size = game.canvas().size(),
+                    .fps = video_fps,
+                    .mode = Mode::realtime,
+                    .gl = Gl::load(headless::Context::load).value()};
   if (setup.convert_on_cpu) job.reel_settings.emplace_back("convert=cpu");
   if (const std::optional<Size>& size = setup.scaled_to) {
     job.reel_settings.push_back(fmt::format("size={}x{}", size->width, size->height));
@@ -35,9 +35,13 @@ Job job_for(const Game& game, const RecorderSetup& setup) {
 }  // namespace
 
 GameRecording::GameRecording(const Game& game, const RecorderSetup& setup)
-    : canvas_(game.canvas()), setup_(setup), take_(*setup.kind, job_for(game, setup)) {}
+    : canvas_(game.canvas()),
+      setup_(setup),
+      recording_(*setup.kind, recording_spec_for(game, setup)) {}
 
-double GameRecording::capture() { return take_.record({.framebuffer = canvas_.framebuffer()}); }
+double GameRecording::capture() {
+  return recording_.record({.framebuffer = canvas_.framebuffer()});
+}
 
 void GameRecording::warm_up(const std::function<void()>& play) {
   const auto has_output = [&] { return stats().encoded > 0; };
@@ -69,16 +73,16 @@ void GameRecording::capture_last_frame() {
 }
 
 void GameRecording::check_video() const {
-  take_.check();
+  recording_.check();
   RgbaImage last(canvas_.size());
   last.read(canvas_.framebuffer());
-  check_last_picture(take_.path(), last, setup_.scaled_to.value_or(canvas_.size()));
+  check_last_picture(recording_.path(), last, setup_.scaled_to.value_or(canvas_.size()));
 }
 
 Figures GameRecording::finish(Figures measured) {
   std::ranges::copy(counts(), std::back_inserter(measured));
   capture_last_frame();
-  take_.finish();
+  recording_.finish();
   if (setup_.kind != &bare_readback) check_video();  // That one checks its own buffer.
   return measured;
 }

@@ -26,7 +26,7 @@ class GameRecording {
   GameRecording(const Game& game, const RecorderSetup& setup);
 
   /// Of `Recorder::start`, or of making the bare readback's buffers.
-  double start_ms() const { return take_.start_ms(); }
+  double start_ms() const { return recording_.start_ms(); }
 
   /// Gives the milliseconds for which the call held this thread.
   double capture();
@@ -39,14 +39,14 @@ class GameRecording {
   Figures finish(Figures measured);
 
  private:
-  Stats stats() const { return *take_.peer().stats(); }
+  Stats stats() const { return *recording_.peer().stats(); }
   Figures counts() const;
   void capture_last_frame();
   void check_video() const;
 
   const Canvas& canvas_;
   RecorderSetup setup_;
-  Take take_;
+  PeerRecording recording_;
   Stats after_warm_up_{};
 };
 

@@ -10,7 +10,8 @@ namespace reel::bench {
 /// How long the overhead suite measures. Only a GPU's figures are judged, so software gets less.
 class RunLength {
  public:
-  explicit RunLength(const Request& request) : rounds_(request.rounds), frames_(request.frames) {}
+  explicit RunLength(const SuiteOptions& request)
+      : rounds_(request.rounds), frames_(request.frames) {}
 
   /// A frame rate must be known to a fraction of a percent, so it takes the most rounds.
   int frame_rate_rounds() const { return rounds_.value_or(hardware_ ? 15 : 3); }

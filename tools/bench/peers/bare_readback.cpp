@@ -15,7 +15,7 @@ namespace {
 // copy, no conversion and no encoder. A call with no frame due makes no GL call.
 class BareReadback final : public Peer {
  public:
-  explicit BareReadback(const Job& job) : size_(job.size), pacer_(job.fps) {
+  explicit BareReadback(const RecordingSpec& job) : size_(job.size), pacer_(job.fps) {
     // With data, so that no page is first touched during a read.
     const std::vector<std::uint8_t> zeros(bytes_);
     for (Slot& slot : ring_) {
@@ -31,7 +31,7 @@ class BareReadback final : public Peer {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   }
 
-  void record(const Shot& shot) override {
+  void record(const SourceFrame& input) override {
     const Time now = monotonic_now();
     if (!first_call_) first_call_ = now;
     // Reel's own pacer, so that both read the same frames.
@@ -42,7 +42,7 @@ class BareReadback final : public Peer {
     if (stats_.captured - stats_.encoded == ring_.size()) {
       ++stats_.dropped;
     } else {
-      read(shot.framebuffer);
+      read(input.framebuffer);
     }
   }
 

@@ -6,8 +6,8 @@ namespace {
 // The ceiling for any recorder: frames that are already in x264's own format.
 class EncoderAlone final : public Peer {
  public:
-  explicit EncoderAlone(const Job& job) : file_(job.path, job.fps) {}
-  void record(const Shot& shot) override { file_.write(*shot.nv12); }
+  explicit EncoderAlone(const RecordingSpec& job) : file_(job.path, job.fps) {}
+  void record(const SourceFrame& input) override { file_.write(*input.nv12); }
   void finish() override { file_.finish(); }
 
  private:

@@ -13,7 +13,7 @@
 namespace reel::bench {
 
 /// What to record.
-struct Job {
+struct RecordingSpec {
   Size size{};
   int fps = 60;
   Mode mode = Mode::offline;  // Only Reel has another.
@@ -35,7 +35,7 @@ class Peer {
   Peer& operator=(const Peer&) = delete;
   virtual ~Peer() = default;
 
-  virtual void record(const Shot& shot) = 0;
+  virtual void record(const SourceFrame& input) = 0;
   virtual void finish() = 0;
 
   /// Only Reel and the bare readback have them.
@@ -47,7 +47,7 @@ class Peer {
 
 struct PeerKind {
   const char* name;
-  std::unique_ptr<Peer> (*start)(const Job& job);
+  std::unique_ptr<Peer> (*start)(const RecordingSpec& job);
 };
 
 extern const PeerKind reel_cpp;
@@ -59,7 +59,7 @@ extern const PeerKind encoder_alone;
 extern const PeerKind bare_readback;  // Always in real time, and writes no file.
 
 template <class Kind>
-std::unique_ptr<Peer> start_peer(const Job& job) {
+std::unique_ptr<Peer> start_peer(const RecordingSpec& job) {
   return std::make_unique<Kind>(job);
 }
 
@@ -67,7 +67,7 @@ std::unique_ptr<Peer> start_peer(const Job& job) {
 std::string padding_filter(Size size);
 
 /// The job as Reel's `key=value` settings.
-std::vector<std::string> reel_settings_for(const Job& job);
-Settings typed_settings_for(const Job& job);
+std::vector<std::string> reel_settings_for(const RecordingSpec& job);
+Settings typed_settings_for(const RecordingSpec& job);
 
 }  // namespace reel::bench

@@ -19,7 +19,7 @@
 namespace reel::bench {
 namespace {
 
-std::vector<std::string> ffmpeg_command(const Job& job) {
+std::vector<std::string> ffmpeg_command(const RecordingSpec& job) {
   const std::string to_x264 = fmt::format(
       "-vf vflip,{}{} -colorspace bt709 -color_range tv -c:v {} -preset {} -crf {} -g {}",
       padding_filter(job.size), Swscale::as_ffmpeg_filter, x264_codec, x264_preset, x264_crf,
@@ -33,14 +33,14 @@ std::vector<std::string> ffmpeg_command(const Job& job) {
 // glReadPixels, then fwrite to ffmpeg's standard input.
 class PipeRecipe final : public Peer {
  public:
-  explicit PipeRecipe(const Job& job) : pixels_(job.size) {
+  explicit PipeRecipe(const RecordingSpec& job) : pixels_(job.size) {
     spawn(ffmpeg_command(job));
     wait_until_loaded();
   }
   ~PipeRecipe() override { close_and_wait(); }
 
-  void record(const Shot& shot) override {
-    pixels_.read(shot.framebuffer);
+  void record(const SourceFrame& input) override {
+    pixels_.read(input.framebuffer);
     if (std::fwrite(pixels_.data(), pixels_.bytes(), 1, input_) != 1) {
       throw std::runtime_error("ffmpeg has stopped reading; is it installed, with libx264?");
     }

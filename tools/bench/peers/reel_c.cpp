@@ -10,7 +10,7 @@ namespace {
 
 class ReelC final : public Peer {
  public:
-  explicit ReelC(const Job& job) : size_(job.size) {
+  explicit ReelC(const RecordingSpec& job) : size_(job.size) {
     const std::vector<std::string> settings = reel_settings_for(job);
     std::vector<const char*> list(settings.size() + 1);
     std::ranges::transform(settings, list.begin(), [](const auto& text) { return text.c_str(); });
@@ -22,8 +22,8 @@ class ReelC final : public Peer {
   }
   ~ReelC() override { reel_destroy(recorder_); }
 
-  void record(const Shot& shot) override {
-    check(reel_capture(recorder_, shot.framebuffer, size_.width, size_.height));
+  void record(const SourceFrame& input) override {
+    check(reel_capture(recorder_, input.framebuffer, size_.width, size_.height));
   }
 
   void finish() override { check(reel_stop(recorder_)); }

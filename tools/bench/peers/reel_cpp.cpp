@@ -13,7 +13,7 @@ class ReelCpp : public Peer {
   std::optional<Stats> stats() const override { return recorder_.stats(); }
 
  protected:
-  ReelCpp(const Job& job, Result<Recorder> started)
+  ReelCpp(const RecordingSpec& job, Result<Recorder> started)
       : size_(job.size), recorder_(std::move(started).value()) {}
 
   Size size_;
@@ -22,26 +22,26 @@ class ReelCpp : public Peer {
 
 class ReelFromGl final : public ReelCpp {
  public:
-  explicit ReelFromGl(const Job& job)
+  explicit ReelFromGl(const RecordingSpec& job)
       : ReelCpp(job, Recorder::start(job.gl ? *job.gl : Gl::load(headless::Context::load).value(),
                                      job.path, typed_settings_for(job))) {}
 
-  void record(const Shot& shot) override {
-    const Source source{.framebuffer = shot.framebuffer,
+  void record(const SourceFrame& input) override {
+    const Source source{.framebuffer = input.framebuffer,
                         .width = size_.width,
                         .height = size_.height,
-                        .time = shot.time};
+                        .time = input.time};
     recorder_.capture(source).value();
   }
 };
 
 class ReelFromMemory final : public ReelCpp {
  public:
-  explicit ReelFromMemory(const Job& job)
+  explicit ReelFromMemory(const RecordingSpec& job)
       : ReelCpp(job, Recorder::start(job.path, typed_settings_for(job))) {}
 
-  void record(const Shot& shot) override {
-    const FrameView frame{.pixels = shot.rgba->data(),
+  void record(const SourceFrame& input) override {
+    const FrameView frame{.pixels = input.rgba->data(),
                           .width = size_.width,
                           .height = size_.height,
                           .rows = RowOrder::bottom_up};
@@ -51,7 +51,7 @@ class ReelFromMemory final : public ReelCpp {
 
 }  // namespace
 
-std::vector<std::string> reel_settings_for(const Job& job) {
+std::vector<std::string> reel_settings_for(const RecordingSpec& job) {
   std::vector<std::string> settings{fmt::format("keyframe-interval={}", keyframe_seconds),
                                     fmt::format("fps={}", job.fps),
                                     job.mode == Mode::offline ? "mode=offline" : "mode=realtime"};
@@ -64,7 +64,7 @@ std::vector<std::string> reel_settings_for(const Job& job) {
   return settings;
 }
 
-Settings typed_settings_for(const Job& job) {
+Settings typed_settings_for(const RecordingSpec& job) {
   Settings settings;
   for (const std::string& assignment : reel_settings_for(job)) settings.set(assignment).value();
   return settings;

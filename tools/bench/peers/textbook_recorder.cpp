@@ -10,11 +10,11 @@
 namespace reel::bench {
 namespace {
 
-// A ring of PBOs; the oldest is mapped and copied out for a worker, which converts it with
+// A ring of PBOs; the oldest is mapped and copied out for a thread, which converts it with
 // libswscale and encodes it. Nothing is allocated per frame.
-class Textbook final : public Peer {
+class TextbookRecorder final : public Peer {
  public:
-  explicit Textbook(const Job& job) : size_(job.size) {
+  explicit TextbookRecorder(const RecordingSpec& job) : size_(job.size) {
     for (int i = 0; i < queue_length; ++i) queue_.emplace_back(size_);
     for (const auto& buffer : ring_) {
       glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
@@ -23,18 +23,18 @@ class Textbook final : public Peer {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     thread_ = std::async(std::launch::async, [this, job] {
       try {
-        work(job);
+        convert_and_encode(job);
       } catch (...) {
         close_queue();
         throw;
       }
     });
   }
-  ~Textbook() override { close_queue(); }
+  ~TextbookRecorder() override { close_queue(); }
 
-  void record(const Shot& shot) override {
+  void record(const SourceFrame& input) override {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, ring_[read_++ % ring_length]);
-    read_rgba(shot.framebuffer, size_, nullptr);
+    read_rgba(input.framebuffer, size_, nullptr);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (read_ - queued_ == ring_length) queue_oldest();
   }
@@ -59,17 +59,17 @@ class Textbook final : public Peer {
     std::memcpy(queue_[queued_ % queue_length].data(), pixels, bytes());
     glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    announce([&] { ++queued_; });
+    update_and_notify([&] { ++queued_; });
   }
 
-  void work(const Job& job) {
+  void convert_and_encode(const RecordingSpec& job) {
     const Swscale swscale(size_, AV_PIX_FMT_YUV420P);
     const Av<AVFrame> frame = allocate_frame(AV_PIX_FMT_YUV420P, size_);
     X264File file(job.path, job.fps);
     while (wait_for([&] { return converted_ < queued_; })) {
       av_check(av_frame_make_writable(frame.get()), "reuse the frame");
       swscale.convert(queue_[converted_ % queue_length].data(), *frame);
-      announce([&] { ++converted_; });
+      update_and_notify([&] { ++converted_; });
       file.write(*frame);
     }
     file.finish();
@@ -82,7 +82,7 @@ class Textbook final : public Peer {
     return ready();
   }
 
-  void announce(const std::function<void()>& change) {
+  void update_and_notify(const std::function<void()>& change) {
     {
       const std::lock_guard lock(mutex_);
       change();
@@ -91,7 +91,7 @@ class Textbook final : public Peer {
   }
 
   void close_queue() {
-    announce([&] { closed_ = true; });
+    update_and_notify([&] { closed_ = true; });
   }
 
   Size size_;
@@ -108,6 +108,6 @@ class Textbook final : public Peer {
 
 }  // namespace
 
-const PeerKind textbook{"textbook recorder", start_peer<Textbook>};
+const PeerKind textbook{"textbook recorder", start_peer<TextbookRecorder>};
 
 }  // namespace reel::bench

@@ -15,18 +15,18 @@ class ControlTimer {
  public:
   static constexpr int fps = 30;
 
-  void record(const NoisyGame& game, int frames) {
+  void record(const GameWithAudio& game, int frames) {
     const ScratchFolder folder;
-    const Job job{.fps = fps, .mode = Mode::realtime, .reel_settings = {"replay=30"}};
+    const RecordingSpec job{.fps = fps, .mode = Mode::realtime, .reel_settings = {"replay=30"}};
     std::optional<Recorder> recorder =
-        timed(start_row, [&] { return game.start(folder.file("take.mp4"), job); });
+        timed(start_row, [&] { return game.start(folder.file("video.mp4"), job); });
     const AudioSource source =
         timed("add_audio, the first", [&] { return recorder->add_audio({}); }).value();
 
     std::vector<std::future<double>> saves;
     std::optional<Output> shared;
     std::optional<Output> second;
-    const auto steer = [&](int step, const std::string& path) {
+    const auto call_control = [&](int step, const std::string& path) {
       Recorder& it = *recorder;
       const Settings small{.fps = fps, .size = size_360p};
       switch (step) {
@@ -55,16 +55,17 @@ class ControlTimer {
       }
     };
     play_paced(fps, frames, [&](int frame) {
-      // Each call comes as a game would make it, while the workers have the last frame.
-      game.sound(source, frame, fps);
-      game.show(*recorder, frame);
+      // Each call comes as a game would make it, while Reel's threads have the last frame.
+      game.push_audio(source, frame, fps);
+      game.capture(*recorder, frame);
       if (frame >= opening_frames(frames))
-        steer((frame - opening_frames(frames)) % fps, folder.file(fmt::format("{}.mp4", frame)));
+        call_control((frame - opening_frames(frames)) % fps,
+                     folder.file(fmt::format("{}.mp4", frame)));
       return 0.0;
     });
 
     const Pending<void> stopping = timed("stop_async", [&] { return recorder->stop_async(); });
-    while (!stopping.wait(Time(std::chrono::seconds(1)) / fps)) game.show(*recorder, 0);
+    while (!stopping.wait(Time(std::chrono::seconds(1)) / fps)) game.capture(*recorder, 0);
     stopping.result().value();
     for (std::future<double>& save : saves) samples_[saved_row].wall.push_back(save.get());
     timed(destroy_row, [&] { return recorder.reset(), 0; });
@@ -113,10 +114,10 @@ class ControlTimer {
 
 }  // namespace
 
-Report control_suite(const Request& request) {
+Report control_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(5);
   const int frames = std::max(request.frames.value_or(2 * ControlTimer::fps), 10);
-  const NoisyGame game(request.size, request.content);
+  const GameWithAudio game(request.size, request.content);
   ControlTimer timer;
   for (int round = 0; round < rounds; ++round) timer.record(game, frames);
   Report report{.method = fmt::format("real time at {} fps with sound, a file and a replay buffer; "

@@ -45,12 +45,12 @@ double fastest_ms(const Report& report, std::string_view prefix) {
 
 }  // namespace
 
-Report convert_suite(const Request& request) {
+Report convert_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(15);
   const int frames = request.frames_for_size(16);
   if (layouts::nv12.padded(request.size) != request.size)
     throw std::runtime_error("its peers take no odd side; run the kernels suite");
-  ColdFrames pool(request.size, request.content);
+  UncachedFrames pool(request.size, request.content);
   const auto contender = [&](const char* name, AVPixelFormat format, const Conversion& convert) {
     return Contender{name, [&, format, convert] {
                        const double ms = pool.median_ms(convert, format, request.size, frames);

@@ -28,33 +28,33 @@ class GpuSpan {
   GlName<glGenQueries, glDeleteQueries> end_;
 };
 
-Figures converter_throughput(const Job& job, const Footage& footage, int frames) {
+Figures converter_throughput(const RecordingSpec& job, const SourceClip& clip, int frames) {
   release_free_memory();  // Or a run would gain from the pages that the last one touched.
-  Take take(reel_cpp, job);
+  PeerRecording recording(reel_cpp, job);
   const Stopwatch watch;
-  for (int frame = 0; frame < frames; ++frame) take.record(footage[frame]);
-  take.finish();
+  for (int frame = 0; frame < frames; ++frame) recording.record(clip[frame]);
+  recording.finish();
   const double seconds = watch.seconds();
-  take.check();
-  const auto bytes = static_cast<double>(take.final_stats()->bytes_read_back);
+  recording.check();
+  const auto bytes = static_cast<double>(recording.final_stats()->bytes_read_back);
   return {{"offline fps", frames / seconds},
           {"bytes a pixel", bytes / frames / job.size.width / job.size.height}};
 }
 
 // Paced, as a call that goes flat out mostly measures back pressure. Still offline, so that every
 // call reads a frame.
-Figures converter_call_cost(const Job& job, const Footage& footage, int frames) {
-  Take take(reel_cpp, job);
+Figures converter_call_cost(const RecordingSpec& job, const SourceClip& clip, int frames) {
+  PeerRecording recording(reel_cpp, job);
   const bool has_timer = has_gl_extension("GL_ARB_timer_query");  // It is not part of GL 3.2.
   std::deque<GpuSpan> spans;
   const CallTimes calls = play_paced(30, frames, [&](int frame) {
     if (has_timer) spans.emplace_back();
-    const double ms = take.record(footage[frame]);
+    const double ms = recording.record(clip[frame]);
     if (has_timer) spans.back().end();
     return ms;
   });
-  take.finish();
-  take.check();
+  recording.finish();
+  recording.check();
   const Figure call_ms{"call ms", percentile(calls.steady_ms, 50)};
   if (!has_timer) return {call_ms};
   std::vector<double> gpu_ms(frames);
@@ -65,14 +65,14 @@ Figures converter_call_cost(const Job& job, const Footage& footage, int frames) 
 
 }  // namespace
 
-Report converters_suite(const Request& request) {
+Report converters_suite(const SuiteOptions& request) {
   // Many short rounds, as the goal is finer than a shared machine's drift from second to second.
   const int rounds = request.rounds.value_or(11);
   const bool hardware = has_hardware_renderer();
   const int gpu_every = hardware ? 1 : 6;  // Shaders in software would take most of the time.
   const int frames = request.frames_for_size(32);
   const int paced_frames = request.frames.value_or(hardware ? 40 : 10);
-  const Footage footage(request.size, request.content);
+  const SourceClip clip(request.size, request.content);
   const auto even_third = [](int side) { return side / 6 * 2; };
   const std::string third =
       fmt::format("size={}x{}", even_third(request.size.width), even_third(request.size.height));
@@ -85,13 +85,13 @@ Report converters_suite(const Request& request) {
   for (const std::string variant : {"", ", scaled"}) {
     std::vector<Contender> contenders;
     for (const std::string converter : {"cpu", "auto", "gpu"}) {
-      Job job{.size = request.size, .reel_settings = {"convert=" + converter}};
+      RecordingSpec job{.size = request.size, .reel_settings = {"convert=" + converter}};
       if (!variant.empty()) job.reel_settings.push_back(third);
       // Measured once and first, which also warms up the driver's shader cache.
-      const Figures call_cost = converter_call_cost(job, footage, paced_frames);
+      const Figures call_cost = converter_call_cost(job, clip, paced_frames);
       contenders.push_back({converter + variant,
                             [&, job, call_cost] {
-                              Figures figures = converter_throughput(job, footage, frames);
+                              Figures figures = converter_throughput(job, clip, frames);
                               figures.insert(figures.end(), call_cost.begin(), call_cost.end());
                               return figures;
                             },

@@ -15,66 +15,66 @@ constexpr const char* cpu_column = "CPU ms";
 constexpr const char* ssim_column = "SSIM %";
 constexpr const char* rate_column = "Mbit/s";
 
-/// Footage in which each shot stays for `hold` frames.
-struct Show {
-  const Footage& footage;
+/// A clip in which each picture stays for `hold` frames.
+struct PacedClip {
+  const SourceClip& clip;
   Size size;
   int frames;
   int hold = 1;
 
-  Shot operator[](int frame) const {
-    Shot shot = footage[frame / hold];
-    shot.time = Time(std::chrono::seconds(frame)) / default_fps;
-    return shot;
+  SourceFrame operator[](int frame) const {
+    SourceFrame input = clip[frame / hold];
+    input.time = Time(std::chrono::seconds(frame)) / default_fps;
+    return input;
   }
 };
 
 // So that none drops a frame, the game slows down for a recorder that is behind.
-void wait_for_room(const Peer& peer) {
+void wait_until_caught_up(const Peer& peer) {
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
     const std::optional<Stats> stats = peer.stats();
     if (!stats || stats->captured < stats->encoded - stats->repeated + stats->unchanged + 3) return;
   }
 }
 
-Figures play(const PeerKind& kind, const Show& show, std::vector<std::string> settings) {
+Figures play(const PeerKind& kind, const PacedClip& paced, std::vector<std::string> settings) {
   const std::string veryfast = fmt::format("-vf vflip,{}{} -c:v libx264 -preset veryfast",
-                                           padding_filter(show.size), Swscale::as_ffmpeg_filter);
-  Take take(kind, {.size = show.size,
-                   .fps = default_fps,
-                   .mode = Mode::realtime,
-                   .reel_settings = std::move(settings),
-                   .ffmpeg_output = veryfast});
-  const double cpu_before = cpu_seconds() + take.peer().child_loading_cpu_seconds();
+                                           padding_filter(paced.size), Swscale::as_ffmpeg_filter);
+  PeerRecording recording(kind, {.size = paced.size,
+                                 .fps = default_fps,
+                                 .mode = Mode::realtime,
+                                 .reel_settings = std::move(settings),
+                                 .ffmpeg_output = veryfast});
+  const double cpu_before = cpu_seconds() + recording.peer().child_loading_cpu_seconds();
   const auto start = std::chrono::steady_clock::now();
-  for (int frame = 0; frame < show.frames; ++frame) {
-    std::this_thread::sleep_until(start + *show[frame].time);
-    wait_for_room(take.peer());
-    take.record(show[frame]);
+  for (int frame = 0; frame < paced.frames; ++frame) {
+    std::this_thread::sleep_until(start + *paced[frame].time);
+    wait_until_caught_up(recording.peer());
+    recording.record(paced[frame]);
   }
-  take.finish();
+  recording.finish();
   const double cpu = cpu_seconds() - cpu_before;
-  take.check();
-  if (take.final_stats() && take.final_stats()->dropped > 0)
+  recording.check();
+  if (recording.final_stats() && recording.final_stats()->dropped > 0)
     throw std::runtime_error("frames were dropped");
 
-  const auto bits = 8 * static_cast<double>(std::filesystem::file_size(take.path()));
-  Figures figures{{cpu_column, cpu * 1e3 / show.frames},
-                  {rate_column, bits * default_fps / show.frames / 1e6}};
-  if (show.hold == 1) {
-    const auto source_of = [&](int frame) -> const AVFrame& { return *show[frame].nv12; };
-    figures.push_back({ssim_column, 100 * mean_ssim(take.path(), source_of)});
+  const auto bits = 8 * static_cast<double>(std::filesystem::file_size(recording.path()));
+  Figures figures{{cpu_column, cpu * 1e3 / paced.frames},
+                  {rate_column, bits * default_fps / paced.frames / 1e6}};
+  if (paced.hold == 1) {
+    const auto source_of = [&](int frame) -> const AVFrame& { return *paced[frame].nv12; };
+    figures.push_back({ssim_column, 100 * mean_ssim(recording.path(), source_of)});
   }
   return figures;
 }
 
-Contender contender(std::string name, const PeerKind& kind, const Show& show,
+Contender contender(std::string name, const PeerKind& kind, const PacedClip& paced,
                     const std::vector<std::string>& settings = {}) {
-  return {std::move(name), [=] { return play(kind, show, settings); }};
+  return {std::move(name), [=] { return play(kind, paced, settings); }};
 }
 
 // Long enough that turning round at its ends gives an encoder with many references nothing.
-Footage long_footage(const Request& request, int frames) {
+SourceClip long_clip(const SuiteOptions& request, int frames) {
   return {request.size, request.content, std::min(frames, request.frames_for_size(48) + 2)};
 }
 
@@ -87,13 +87,13 @@ std::string method_for(int rounds, int frames) {
 
 }  // namespace
 
-Report defaults_suite(const Request& request) {
+Report defaults_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(3);
   const int frames = request.frames_for_size(180);
-  const Footage footage = long_footage(request, frames);
-  const Footage screen(request.size, "ui", 4);
-  const Show game{footage, request.size, frames};
-  const Show still{screen, request.size, frames, default_fps / 2};
+  const SourceClip clip = long_clip(request, frames);
+  const SourceClip screen(request.size, "ui", 4);
+  const PacedClip game{clip, request.size, frames};
+  const PacedClip still{screen, request.size, frames, default_fps / 2};
   Report report{.method = method_for(rounds, frames) + "; the still screen changes twice a second",
                 .rows = interleave(
                     {contender("Reel", reel_cpp, game), contender("pipe recipe", pipe_recipe, game),
@@ -113,11 +113,11 @@ Report defaults_suite(const Request& request) {
   return report;
 }
 
-Report presets_suite(const Request& request) {
+Report presets_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(1);
   const int frames = request.frames_for_size(120);
-  const Footage footage = long_footage(request, frames);
-  const Show game{footage, request.size, frames};
+  const SourceClip clip = long_clip(request, frames);
+  const PacedClip game{clip, request.size, frames};
   const std::vector contenders{
       contender("ultrafast", reel_cpp, game, {"preset=ultrafast"}),
       contender("ultrafast, deblocking", reel_cpp, game,

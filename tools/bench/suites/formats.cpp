@@ -32,12 +32,12 @@ struct Format {
   const char* ffmpeg_codec = nullptr;  // Where Reel's encoder is not FFmpeg's: the nearest to it.
 };
 
-Job job_for(const Format& format, Size size) {
+RecordingSpec recording_spec_for(const Format& format, Size size) {
   return {.size = size, .fps = format_fps, .reel_settings = format.settings, .ffmpeg_output = ""};
 }
 
 VideoSpec spec_for(const Format& format, Size size) {
-  const Settings settings = typed_settings_for(job_for(format, size));
+  const Settings settings = typed_settings_for(recording_spec_for(format, size));
   const Container& container = container_for(extension_of(format.file));
   return plan_video(completed(settings, container), container);
 }
@@ -81,28 +81,28 @@ void check_frames(const ScratchFolder& folder, const Format& format, int frames)
     throw std::runtime_error(fmt::format("{} has {} of {} frames", format.name, found, frames));
 }
 
-Figures fps_of_peer(const PeerKind& kind, const Format& format, Job job, const Footage& footage,
-                    int frames) {
+Figures fps_of_peer(const PeerKind& kind, const Format& format, RecordingSpec job,
+                    const SourceClip& clip, int frames) {
   const ScratchFolder folder;
   job.path = folder.file(format.file);
-  const double fps = frames / time_recording(kind, job, footage, frames);
+  const double fps = frames / time_recording(kind, job, clip, frames);
   check_frames(folder, format, frames);
   return {{"fps", fps}};
 }
 
 // From frames that are in its own format already, to packets that go nowhere.
-Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, int frames) {
-  std::vector<Av<AVFrame>> shots;
-  for (int i = 0; i < footage.length(); ++i) {
-    const AVFrame& shot =
-        *shots.emplace_back(allocate_frame(spec.format.id, spec.format.layout.padded(size)));
+Figures fps_of_codec(const VideoSpec& spec, Size size, const SourceClip& clip, int frames) {
+  std::vector<Av<AVFrame>> inputs;
+  for (int i = 0; i < clip.length(); ++i) {
+    const AVFrame& input =
+        *inputs.emplace_back(allocate_frame(spec.format.id, spec.format.layout.padded(size)));
     FrameConverter(spec.colour, 1)
-        .convert(footage[i].rgba->picture(), size, picture_of(shot, spec.format.layout));
+        .convert(clip[i].rgba->picture(), size, picture_of(input, spec.format.layout));
   }
   const Stopwatch watch;
   Av<AVCodecContext> codec(avcodec_alloc_context3(spec.encoder));
-  codec->width = shots[0]->width;
-  codec->height = shots[0]->height;
+  codec->width = inputs[0]->width;
+  codec->height = inputs[0]->height;
   codec->pix_fmt = spec.format.id;
   codec->time_base = {1, format_fps};
   codec->framerate = {format_fps, 1};
@@ -113,10 +113,10 @@ Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, i
   av_check(avcodec_open2(codec.get(), nullptr, nullptr), "open the encoder");
   const Av<AVPacket> packet(av_packet_alloc());
   for (int frame = 0; frame <= frames; ++frame) {
-    AVFrame& shot = *shots[footage.shot_at(frame)];
-    shot.pts = frame;
-    shot.quality = codec->global_quality;
-    av_check(avcodec_send_frame(codec.get(), frame < frames ? &shot : nullptr), "encode");
+    AVFrame& input = *inputs[clip.stored_index_of(frame)];
+    input.pts = frame;
+    input.quality = codec->global_quality;
+    av_check(avcodec_send_frame(codec.get(), frame < frames ? &input : nullptr), "encode");
     while (avcodec_receive_packet(codec.get(), packet.get()) == 0) av_packet_unref(packet.get());
   }
   codec.reset();
@@ -124,18 +124,18 @@ Figures fps_of_codec(const VideoSpec& spec, Size size, const Footage& footage, i
 }
 
 // The same for the image libraries, with a thread for each core.
-Figures fps_of_library(const VideoSpec& spec, const Footage& footage, int frames) {
-  std::vector<Pixels> shots(footage.length());
-  for (int i = 0; i < footage.length(); ++i)
-    shots[i] = still_image_of(footage[i].rgba->picture(), spec.format.layout.alpha);
+Figures fps_of_library(const VideoSpec& spec, const SourceClip& clip, int frames) {
+  std::vector<Pixels> inputs(clip.length());
+  for (int i = 0; i < clip.length(); ++i)
+    inputs[i] = still_image_of(clip[i].rgba->picture(), spec.format.layout.alpha);
   const Stopwatch watch;
   std::atomic<int> next = 0;
   std::vector<std::jthread> threads(spec.cores);
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (int frame = next++; frame < frames; frame = next++) {
-        const Pixels& shot = shots[footage.shot_at(frame)];
-        spec.encoder->id == AV_CODEC_ID_WEBP ? encode_webp(shot, 75) : encode_png(shot);
+        const Pixels& input = inputs[clip.stored_index_of(frame)];
+        spec.encoder->id == AV_CODEC_ID_WEBP ? encode_webp(input, 75) : encode_png(input);
       }
     });
   }
@@ -143,24 +143,23 @@ Figures fps_of_library(const VideoSpec& spec, const Footage& footage, int frames
   return {{"fps", frames / watch.seconds()}};
 }
 
-Report compare_formats(const Request& request, const std::vector<Format>& formats) {
+Report compare_formats(const SuiteOptions& request, const std::vector<Format>& formats) {
   const int rounds = request.rounds.value_or(3);
-  const Footage footage(request.size, request.content);
+  const SourceClip clip(request.size, request.content);
   Report report{.method = fmt::format("offline, from an RGBA8 framebuffer, with Reel's encoder "
                                       "settings for all; frames a second, medians of {} rounds",
                                       rounds)};
   for (const Format& format : formats) {
     const int frames = request.frames_for_size(format.frames_at_1080p);
     const VideoSpec spec = spec_for(format, request.size);
-    Job job = job_for(format, request.size);
+    RecordingSpec job = recording_spec_for(format, request.size);
     job.ffmpeg_output = ffmpeg_output_for(format, spec, request.size);
     std::vector<Contender> contenders = each_peer(
         {reel_cpp, pipe_recipe},
-        [&](const PeerKind& kind) { return fps_of_peer(kind, format, job, footage, frames); });
+        [&](const PeerKind& kind) { return fps_of_peer(kind, format, job, clip, frames); });
     contenders.push_back({encoder_alone.name, [&] {
-                            return spec.animation
-                                       ? fps_of_library(spec, footage, frames)
-                                       : fps_of_codec(spec, request.size, footage, frames);
+                            return spec.animation ? fps_of_library(spec, clip, frames)
+                                                  : fps_of_codec(spec, request.size, clip, frames);
                           }});
     const std::vector<Row> rows = interleave(contenders, rounds);
     const double own = rows[0]["fps"], pipe = rows[1]["fps"], alone = rows[2]["fps"];
@@ -182,7 +181,7 @@ Report compare_formats(const Request& request, const std::vector<Format>& format
 
 }  // namespace
 
-Report web_formats_suite(const Request& request) {
+Report web_formats_suite(const SuiteOptions& request) {
   return compare_formats(request, {{"H.264, web profile", "a.mp4", {"profile=web"}, 16},
                                    {"H.264, 10 bits", "a.mp4", {"depth=10"}, 30},
                                    {"HDR10", "a.mp4", {"hdr=true"}, 12},
@@ -190,14 +189,14 @@ Report web_formats_suite(const Request& request) {
                                    {"VP9 with alpha", "a.webm", {"alpha=true"}, 8}});
 }
 
-Report master_formats_suite(const Request& request) {
+Report master_formats_suite(const SuiteOptions& request) {
   return compare_formats(request, {{"ProRes 422", "a.mov", {"profile=editing"}, 10},
                                    {"ProRes 4444", "a.mov", {"alpha=true"}, 6},
                                    {"FFV1", "a.mkv", {"profile=archive"}, 20},
                                    {"RGB H.264", "a.mp4", {"lossless=true"}, 50}});
 }
 
-Report image_formats_suite(const Request& request) {
+Report image_formats_suite(const SuiteOptions& request) {
   constexpr const char* png = "-pix_fmt rgb24 -pred paeth -compression_level 1";
   return compare_formats(
       request, {{"PNG files", "a%d.png", {}, 20, png},

@@ -11,12 +11,12 @@ namespace reel::bench {
 namespace {
 
 /// Over red, green and blue. Throws unless the file has that many frames.
-double psnr_of_gif(const std::string& path, const Footage& footage, int frames) {
+double psnr_of_gif(const std::string& path, const SourceClip& clip, int frames) {
   std::int64_t squares = 0;
   std::int64_t samples = 0;
   int seen = 0;
   for_each_picture(path, [&](const AVFrame& bgra) {
-    const Picture source = footage[seen++].rgba->picture();
+    const Picture source = clip[seen++].rgba->picture();
     for (int y = 0; y < source.size.height; ++y) {
       const std::uint8_t* ours = Plane{bgra.data[0], bgra.linesize[0]}.row(y);
       const std::uint8_t* theirs = source.planes[0].row(y);
@@ -31,46 +31,46 @@ double psnr_of_gif(const std::string& path, const Footage& footage, int frames) 
   return 10 * std::log10(255.0 * 255 * static_cast<double>(samples) / static_cast<double>(squares));
 }
 
-Figures make_gif(const PeerKind& kind, Job job, const Footage& footage, int frames) {
+Figures make_gif(const PeerKind& kind, RecordingSpec job, const SourceClip& clip, int frames) {
   const ScratchFolder folder;
   job.path = folder.file("a.gif");
-  const double fps = frames / time_recording(kind, job, footage, frames);
+  const double fps = frames / time_recording(kind, job, clip, frames);
   const auto bytes = static_cast<double>(std::filesystem::file_size(job.path));
   return {{"fps", fps},
-          {"PSNR", psnr_of_gif(job.path, footage, frames)},
+          {"PSNR", psnr_of_gif(job.path, clip, frames)},
           {"kB a frame", bytes / 1e3 / frames}};
 }
 
 /// From after `frames` to after four times as many, in frames of RGBA.
-double growth_of_gif(Job job, const Footage& footage, int frames) {
+double growth_of_gif(RecordingSpec job, const SourceClip& clip, int frames) {
   const ScratchFolder folder;
   job.path = folder.file("a.gif");
   const std::unique_ptr<Peer> peer = reel_cpp.start(job);
   const auto resident_after = [&](int first, int end) {
-    for (int frame = first; frame < end; ++frame) peer->record(footage[frame]);
+    for (int frame = first; frame < end; ++frame) peer->record(clip[frame]);
     release_free_memory();
     return resident_bytes();
   };
   const double early = resident_after(0, frames);
   const double late = resident_after(frames, 4 * frames);
   peer->finish();
-  return (late - early) / static_cast<double>(footage[0].rgba->bytes());
+  return (late - early) / static_cast<double>(clip[0].rgba->bytes());
 }
 
 }  // namespace
 
-Report gif_suite(const Request& request) {
+Report gif_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(3);
   const int frames = request.frames_for_size(22);
-  const Footage footage(request.size, request.content);
-  const Job job{
+  const SourceClip clip(request.size, request.content);
+  const RecordingSpec job{
       .size = request.size,
       .fps = 50,
       .ffmpeg_output = "-filter_complex vflip,split[a][b];[a]palettegen[p];[b][p]paletteuse"};
-  Job diffusing = job;
+  RecordingSpec diffusing = job;
   diffusing.reel_settings = {"dither=diffusion"};
-  const auto contender = [&](const char* name, const PeerKind& kind, const Job& what) {
-    return Contender{name, [&, frames] { return make_gif(kind, what, footage, frames); }};
+  const auto contender = [&](const char* name, const PeerKind& kind, const RecordingSpec& what) {
+    return Contender{name, [&, frames] { return make_gif(kind, what, clip, frames); }};
   };
   Report report{.method = fmt::format("offline at 50 fps, 256 colours; medians of {} rounds of {} "
                                       "frames; PSNR in dB over RGB",
@@ -85,7 +85,7 @@ Report gif_suite(const Request& request) {
   report.goals = {{"fps, Reel / ffmpeg", own["fps"] / peer["fps"], Bound::at_least, 2},
                   {"PSNR, Reel - ffmpeg", own["PSNR"] - peer["PSNR"], Bound::at_least, 0},
                   {fmt::format("growth over {} more frames, in frames", 6 * frames),
-                   growth_of_gif(job, footage, 2 * frames), Bound::under, 1}};
+                   growth_of_gif(job, clip, 2 * frames), Bound::under, 1}};
   return report;
 }
 

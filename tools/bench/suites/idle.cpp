@@ -26,22 +26,22 @@ double sleeps_of_other_threads() {
   return static_cast<double>(all.ru_nvcsw - own.ru_nvcsw);
 }
 
-Figures start_and_idle(const NoisyGame& game, const std::string& convert, Time settling) {
+Figures start_and_idle(const GameWithAudio& game, const std::string& convert, Time settling) {
   const ScratchFolder folder;
   // So low a rate that no second frame falls due, however long the first one takes.
-  const Job job{
+  const RecordingSpec job{
       .mode = Mode::realtime, .reel_settings = {convert, "fps=0.01"}, .ffmpeg_output = ""};
   release_free_memory();
   const Stopwatch starting;
   Recorder recorder = game.start(folder.file("a.mp4"), job);
-  const AudioSource sound = recorder.add_audio({}).value();
-  game.show(recorder, 0);
+  const AudioSource audio = recorder.add_audio({}).value();
+  game.capture(recorder, 0);
   Figures figures{{start_column, starting.ms()}};
 
   const auto call_us = [&] {
     constexpr int calls = 10'000;
     const Stopwatch watch;
-    for (int call = 0; call < calls; ++call) game.show(recorder, 0);
+    for (int call = 0; call < calls; ++call) game.capture(recorder, 0);
     return watch.ms() * 1e3 / calls;
   };
   while (recorder.stats().encoded == 0) {
@@ -55,7 +55,7 @@ Figures start_and_idle(const NoisyGame& game, const std::string& convert, Time s
   std::this_thread::sleep_for(settling);
   const double before = sleeps_of_other_threads();
   figures.push_back({paused_column, call_us()});
-  game.sound(sound, 0, 60);
+  game.push_audio(audio, 0, 60);
   std::this_thread::sleep_for(settling);
   figures.push_back({wakes_column, sleeps_of_other_threads() - before});
   recorder.stop().value();
@@ -64,10 +64,10 @@ Figures start_and_idle(const NoisyGame& game, const std::string& convert, Time s
 
 }  // namespace
 
-Report idle_suite(const Request& request) {
+Report idle_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(3);
   const Time settling = Time(10ms) * request.frames.value_or(70);
-  const NoisyGame game(request.size, request.content);
+  const GameWithAudio game(request.size, request.content);
   const auto contender = [&](const char* convert) {
     return Contender{convert, [=, &game] { return start_and_idle(game, convert, settling); }};
   };

@@ -14,7 +14,7 @@ namespace reel::bench {
 namespace {
 
 // Reel's result is on the disk when it returns, so each peer's must be too.
-void put_on_disk(const std::string& path) {
+void sync_to_disk(const std::string& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   fsync(file);
   close(file);
@@ -22,11 +22,11 @@ void put_on_disk(const std::string& path) {
 
 }  // namespace
 
-Report join_suite(const Request& request) {
+Report join_suite(const SuiteOptions& request) {
   constexpr int part_count = 4;
   const int rounds = request.rounds.value_or(5);
   const int frames = request.frames_for_size(150);
-  const Footage footage(request.size, request.content);
+  const SourceClip clip(request.size, request.content);
   const ScratchFolder folder;
   const std::string list = folder.file("parts.txt");
   std::vector<std::string> parts;
@@ -36,9 +36,9 @@ Report join_suite(const Request& request) {
     if (i > 0) {
       std::filesystem::copy_file(parts[0], path);
     } else {
-      time_recording(reel_cpp, {.size = request.size, .path = path}, footage, frames);
+      time_recording(reel_cpp, {.size = request.size, .path = path}, clip, frames);
     }
-    put_on_disk(path);
+    sync_to_disk(path);
   }
 
   const std::string joined = folder.file("joined.mp4");
@@ -47,7 +47,7 @@ Report join_suite(const Request& request) {
     return Contender{name, [=] {
                        const Stopwatch watch;
                        make();
-                       put_on_disk(joined);
+                       sync_to_disk(joined);
                        const double ms = watch.ms();
                        if (is_video) check_frame_count(joined, std::int64_t{part_count} * frames);
                        const auto bytes = static_cast<double>(std::filesystem::file_size(joined));

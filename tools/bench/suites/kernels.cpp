@@ -52,10 +52,10 @@ Conversion with_swscale(Size from_size, Size to_size, AVPixelFormat format) {
 
 }  // namespace
 
-Report kernels_suite(const Request& request) {
+Report kernels_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(5);
   const int frames = request.frames_for_size(8);
-  ColdFrames pool(request.size, request.content);
+  UncachedFrames pool(request.size, request.content);
   Report report{.method = fmt::format("from RGBA, one thread, source not in cache; ms, medians of "
                                       "{} rounds of {} frames; libswscale has no HDR",
                                       rounds, frames)};

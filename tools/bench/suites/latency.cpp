@@ -8,22 +8,22 @@
 
 namespace reel::bench {
 
-Report latency_suite(const Request& request) {
+Report latency_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(3);
   const int frames = request.frames.value_or(100);
-  const Footage footage(request.size, request.content);
-  const Job job{.size = request.size, .fps = 30, .mode = Mode::realtime};
+  const SourceClip clip(request.size, request.content);
+  const RecordingSpec job{.size = request.size, .fps = 30, .mode = Mode::realtime};
   const auto run = [&](const PeerKind& kind) {
-    Take take(kind, job);
+    PeerRecording recording(kind, job);
     const CallTimes calls =
-        play_paced(job.fps, frames, [&](int frame) { return take.record(footage[frame]); });
-    take.finish();
-    take.check();
+        play_paced(job.fps, frames, [&](int frame) { return recording.record(clip[frame]); });
+    recording.finish();
+    recording.check();
     Figures figures{{"p50 ms", percentile(calls.steady_ms, 50)},
                     {"p99 ms", percentile(calls.steady_ms, 99)},
                     {"longest opening call", std::ranges::max(calls.opening_ms)}};
     // A call that reads no frame is cheap, so these say how far the times can be trusted.
-    if (const std::optional<Stats>& stats = take.final_stats()) {
+    if (const std::optional<Stats>& stats = recording.final_stats()) {
       figures.push_back({"dropped", static_cast<double>(stats->dropped)});
       figures.push_back({"not due", static_cast<double>(stats->skipped)});
     }
@@ -34,7 +34,7 @@ Report latency_suite(const Request& request) {
   const auto read_alone = [&] {
     const CallTimes calls = play_paced(job.fps, frames, [&](int frame) {
       const Stopwatch watch;
-      pixels.read(footage[frame].framebuffer);
+      pixels.read(clip[frame].framebuffer);
       return watch.ms();
     });
     return Figures{{"p50 ms", percentile(calls.steady_ms, 50)},

@@ -26,11 +26,11 @@ constexpr const char* ssr_program = "simplescreenrecorder";
 constexpr const char* game_fps_column = "game fps";
 constexpr const char* recorder_cpu_column = "ms outside encoder";
 
-enum class Grabber { none, reel, x11grab, ssr };
+enum class RecorderKind { none, reel, x11grab, ssr };
 
 struct Setup {
   const char* name;
-  Grabber grabber;
+  RecorderKind recorder;
   const char* flags = "";
   int game_fps = 0;
 };
@@ -63,7 +63,7 @@ double cpu_seconds_of(pid_t process) {
   return clock_getcpuclockid(process, &clock) == 0 ? seconds_on(clock) : 0;
 }
 
-double shim_worker_cpu_seconds(pid_t game) {
+double preload_thread_cpu_seconds(pid_t game) {
   for (const fs::path& thread : fs::directory_iterator(fmt::format("/proc/{}/task", game))) {
     if (launch::content_of(thread / "comm") != "reel-shim\n") continue;
     return std::stod(launch::content_of(thread / "schedstat")) / 1e9;
@@ -81,17 +81,17 @@ std::int64_t number_on(const AVFrame& frame) {
   return number;
 }
 
-struct Reading {
+struct CounterSample {
   double seconds;
   std::int64_t frames;
-  double presenting_cpu;  // The game's swaps, the shim's worker and the X server.
+  double presenting_cpu;  // The game's swaps, the preloaded library's thread and the X server.
   double recorder_cpu;    // Less its encoder.
 };
 
-/// One game on one display, with the recorders taking turns.
-class Arcade {
+/// Runs one game on one display, under each screen recorder in turn.
+class RecordBench {
  public:
-  Arcade(Size size, double seconds) : size_(size), seconds_(seconds) {
+  RecordBench(Size size, double seconds) : size_(size), seconds_(seconds) {
     const std::set<pid_t> before = launch::descendants();
     display_.emplace(size, folder_.file("")).direct(environment_);
     x_server_ = *launch::descendants(before).begin();
@@ -102,7 +102,7 @@ class Arcade {
     const auto frames = static_cast<double>(end.frames - start.frames);
     const double presenting = end.presenting_cpu - start.presenting_cpu;
     Figures figures{{game_fps_column, frames / (end.seconds - start.seconds)}};
-    if (setup.grabber == Grabber::none) {
+    if (setup.recorder == RecorderKind::none) {
       presenting_alone_ = presenting / frames;
       return figures;
     }
@@ -124,8 +124,8 @@ class Arcade {
       // A repeat costs Reel nothing outside the encoder, so only its new frames count.
       const double cpu =
           end.recorder_cpu - start.recorder_cpu + presenting - presenting_alone_ * frames;
-      const double paid_for = setup.grabber == Grabber::reel ? distinct : recorded;
-      figures.push_back({recorder_cpu_column, cpu * 1e3 / std::max(paid_for, 1.0)});
+      const double charged_frames = setup.recorder == RecorderKind::reel ? distinct : recorded;
+      figures.push_back({recorder_cpu_column, cpu * 1e3 / std::max(charged_frames, 1.0)});
     }
     return figures;
   }
@@ -171,7 +171,7 @@ class Arcade {
             "--start-recording"};
   }
 
-  std::pair<Reading, Reading> play(const Setup& setup) const {
+  std::pair<CounterSample, CounterSample> play(const Setup& setup) const {
     fs::remove(video_);
     const std::string counters_path = folder_.file("counters");
     std::ofstream(counters_path) << std::string(sizeof(GameCounters), '\0');
@@ -182,12 +182,13 @@ class Arcade {
     const Command metered = encoder_meter_prefix();
     const Command game{beside_this_program("reel-bench-game"), std::to_string(size_.width),
                        std::to_string(size_.height), std::to_string(setup.game_fps), counters_path};
-    // SimpleScreenRecorder talks a great deal.
+    // SimpleScreenRecorder logs a great deal.
     const ipc::Descriptor log(
         open(folder_.file("log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
-    const int output = setup.grabber == Grabber::ssr ? log.get() : -1;
-    ChildProcess first(setup.grabber == Grabber::reel ? metered + reel_command(setup) + game : game,
-                       environment_, -1);
+    const int output = setup.recorder == RecorderKind::ssr ? log.get() : -1;
+    ChildProcess first(
+        setup.recorder == RecorderKind::reel ? metered + reel_command(setup) + game : game,
+        environment_, -1);
     std::optional<ChildProcess> second;
     const auto wait_until = [&](const std::function<bool()>& done) {
       while (!done()) {
@@ -203,9 +204,9 @@ class Arcade {
       });
     };
     play_for(0);
-    if (setup.grabber == Grabber::x11grab || setup.grabber == Grabber::ssr) {
+    if (setup.recorder == RecorderKind::x11grab || setup.recorder == RecorderKind::ssr) {
       second.emplace(
-          metered + (setup.grabber == Grabber::ssr ? ssr_command() : x11grab_command(setup)),
+          metered + (setup.recorder == RecorderKind::ssr ? ssr_command() : x11grab_command(setup)),
           environment_, output);
       wait_until([&] { return fs::exists(video_); });
     }
@@ -213,19 +214,20 @@ class Arcade {
     const Stopwatch watch;
     const auto read = [&] {
       const pid_t recorder = second ? second->id() : first.id();
-      return Reading{watch.seconds(), counters.frames,
-                     static_cast<double>(counters.swap_cpu_ns) / 1e9 +
-                         shim_worker_cpu_seconds(counters.process) + cpu_seconds_of(x_server_),
-                     cpu_seconds_of(recorder) - encoder_cpu_seconds()};
+      return CounterSample{watch.seconds(), counters.frames,
+                           static_cast<double>(counters.swap_cpu_ns) / 1e9 +
+                               preload_thread_cpu_seconds(counters.process) +
+                               cpu_seconds_of(x_server_),
+                           cpu_seconds_of(recorder) - encoder_cpu_seconds()};
     };
     // Starting up and finishing are left out for every recorder.
     // In a game's first two seconds, reel record reads every frame and not only those that are due.
     play_for(seconds_ >= 1 ? 2.2 : seconds_ / 4);
-    const Reading start = read();
+    const CounterSample start = read();
     play_for(seconds_);
-    const Reading end = read();
+    const CounterSample end = read();
     // A signal ends SimpleScreenRecorder at once, with its file cut at the last keyframe.
-    play_for(setup.grabber == Grabber::ssr ? keyframe_seconds + 1 : seconds_ / 8);
+    play_for(setup.recorder == RecorderKind::ssr ? keyframe_seconds + 1 : seconds_ / 8);
     return {start, end};
   }
 
@@ -242,24 +244,25 @@ class Arcade {
 
 }  // namespace
 
-Report launch_suite(const Request& request) {
-  constexpr Setup alone{"no recorder", Grabber::none};
-  constexpr Setup own{"reel record", Grabber::reel};
-  constexpr Setup ring{"  --readback ring", Grabber::reel, "--readback ring"};
-  constexpr Setup grab{"x11grab", Grabber::x11grab};
-  constexpr Setup own_paced{"paced: reel --vfr", Grabber::reel, "--vfr", launch_fps};
-  constexpr Setup grab_paced{"paced: x11grab vfr", Grabber::x11grab, "-fps_mode vfr", launch_fps};
+Report launch_suite(const SuiteOptions& request) {
+  constexpr Setup alone{"no recorder", RecorderKind::none};
+  constexpr Setup own{"reel record", RecorderKind::reel};
+  constexpr Setup ring{"  --readback ring", RecorderKind::reel, "--readback ring"};
+  constexpr Setup grab{"x11grab", RecorderKind::x11grab};
+  constexpr Setup own_paced{"paced: reel --vfr", RecorderKind::reel, "--vfr", launch_fps};
+  constexpr Setup grab_paced{"paced: x11grab vfr", RecorderKind::x11grab, "-fps_mode vfr",
+                             launch_fps};
 
   const int rounds = request.rounds.value_or(3);
   const double seconds = static_cast<double>(request.frames.value_or(4 * launch_fps)) / launch_fps;
-  Arcade arcade(request.size, seconds);
+  RecordBench bench(request.size, seconds);
   std::vector<Contender> contenders;
   for (const Setup& setup : {alone, own, ring, grab, own_paced, grab_paced}) {
-    contenders.push_back({setup.name, [&arcade, setup] { return arcade.run(setup); }});
+    contenders.push_back({setup.name, [&bench, setup] { return bench.run(setup); }});
   }
   if (launch::find_program(ssr_program) && seconds >= 1) {
-    constexpr Setup ssr{"SimpleScreenRecorder", Grabber::ssr};
-    contenders.push_back({ssr.name, [&arcade, ssr] { return arcade.run(ssr); }});
+    constexpr Setup ssr{"SimpleScreenRecorder", RecorderKind::ssr};
+    contenders.push_back({ssr.name, [&bench, ssr] { return bench.run(ssr); }});
   }
   Report report{
       .method = fmt::format(

@@ -8,16 +8,16 @@
 namespace reel::bench {
 namespace {
 
-Figures record_to_many(const NoisyGame& game, const std::vector<std::string>& files, bool replay,
-                       int frames) {
+Figures record_to_many(const GameWithAudio& game, const std::vector<std::string>& files,
+                       bool replay, int frames) {
   const ScratchFolder folder;
   // With a cap on the bit rate, HLS shares the encode.
-  Job job{.reel_settings = {"bitrate=100M"}};
+  RecordingSpec job{.reel_settings = {"bitrate=100M"}};
   if (replay) job.reel_settings.emplace_back("replay=30");
   const double cpu_before = cpu_seconds();
   Recorder recorder = game.start(folder.file(files[0]), job);
   for (std::size_t i = 1; i < files.size(); ++i) recorder.add_output(folder.file(files[i])).value();
-  for (int frame = 0; frame < frames; ++frame) game.show(recorder, frame);
+  for (int frame = 0; frame < frames; ++frame) game.capture(recorder, frame);
   recorder.stop().value();
   const double cpu = cpu_seconds() - cpu_before;
   for (const std::string& file : files) check_frame_count(folder.file(file), frames);
@@ -27,10 +27,10 @@ Figures record_to_many(const NoisyGame& game, const std::vector<std::string>& fi
 
 }  // namespace
 
-Report outputs_suite(const Request& request) {
+Report outputs_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(5);
   const int frames = request.frames_for_size(90);
-  const NoisyGame game(request.size, request.content);
+  const GameWithAudio game(request.size, request.content);
   const auto contender = [&](const char* name, const std::vector<std::string>& files, bool replay) {
     return Contender{name, [=, &game] { return record_to_many(game, files, replay, frames); }};
   };

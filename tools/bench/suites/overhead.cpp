@@ -10,7 +10,7 @@
 namespace reel::bench {
 namespace {
 
-std::string overhead_method(const Request& request, bool hardware) {
+std::string overhead_method(const SuiteOptions& request, bool hardware) {
   const RunLength length(request);
   return fmt::format(
       "games recorded in real time at {} fps; medians of {} rounds for frame rates and of {} for "
@@ -52,7 +52,7 @@ std::vector<Goal> overhead_goals(const Report& report, Size size, bool hardware)
 
 }  // namespace
 
-Report overhead_suite(const Request& request) {
+Report overhead_suite(const SuiteOptions& request) {
   const bool hardware = has_hardware_renderer();
   Report report{.method = overhead_method(request, hardware)};
   for (const auto& [name, measure] : {std::pair{"GPU-bound", &measure_gpu_bound_game},

@@ -87,7 +87,7 @@ Figures pick_with_read_pixels(const Canvas& ids, int frames) {
 
 }  // namespace
 
-Report pick_suite(const Request& request) {
+Report pick_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(3);
   const int frames = request.frames.value_or(200);
   const Canvas ids(request.size, GL_R32UI);

@@ -19,26 +19,28 @@ constexpr const char* resident_column = "resident";
 constexpr const char* growth_column = "growth";
 
 // Warms each peer up, and proves that all of them do the same work.
-void rehearse(const std::vector<PeerKind>& kinds, const Job& job, const Footage& footage) {
+void warm_up_and_verify(const std::vector<PeerKind>& kinds, const RecordingSpec& job,
+                        const SourceClip& clip) {
   std::string first_settings;
   const auto check = [&](const PeerKind& kind) {
-    Take take(kind, job);
-    for (int frame = 0; frame < footage.length(); ++frame) take.record(footage[frame]);
-    take.finish();
-    take.check();
-    check_pictures(take.path(), footage);
-    check_x264_settings(take.path(), first_settings);
+    PeerRecording recording(kind, job);
+    for (int frame = 0; frame < clip.length(); ++frame) recording.record(clip[frame]);
+    recording.finish();
+    recording.check();
+    check_pictures(recording.path(), clip);
+    check_x264_settings(recording.path(), first_settings);
     return Figures{};
   };
   interleave(each_peer(kinds, check), 1);
 }
 
 // From the first frame until the file is finished and the peer is gone.
-Figures record_offline(const PeerKind& kind, const Job& job, const Footage& footage, int frames) {
+Figures record_offline(const PeerKind& kind, const RecordingSpec& job, const SourceClip& clip,
+                       int frames) {
   release_free_memory();
   const double resident_before = resident_bytes();
-  Take take(kind, job);
-  const double child_loading = take.peer().child_loading_cpu_seconds();
+  PeerRecording recording(kind, job);
+  const double child_loading = recording.peer().child_loading_cpu_seconds();
   const double cpu_before = cpu_seconds() + child_loading;
   const double encoder_before = encoder_cpu_seconds();
   const Stopwatch watch;
@@ -46,21 +48,21 @@ Figures record_offline(const PeerKind& kind, const Job& job, const Footage& foot
   double resident_halfway = 0;
   for (int frame = 0; frame < frames; ++frame) {
     if (frame == frames / 2) resident_halfway = resident_bytes();
-    take.record(footage[frame]);
+    recording.record(clip[frame]);
   }
   const double resident = resident_bytes();
-  const std::optional<Stats> stats = take.peer().stats();
-  take.finish();
+  const std::optional<Stats> stats = recording.peer().stats();
+  recording.finish();
 
   const double seconds = watch.seconds();
   const double cpu = cpu_seconds() - cpu_before;
   const double encoder = encoder_cpu_seconds() - encoder_before;
-  take.check();
+  recording.check();
 
   Figures figures{{"fps", frames / seconds}, {"CPU ms", cpu * 1e3 / frames}};
   // The meter cannot see into an ffmpeg that is linked statically.
   if (encoder > 0) figures.push_back({outside_column, (cpu - encoder) * 1e3 / frames});
-  const auto frame_bytes = static_cast<double>(footage[0].rgba->bytes());
+  const auto frame_bytes = static_cast<double>(clip[0].rgba->bytes());
   if (child_loading == 0) {  // A child's memory is not in this process.
     figures.push_back({resident_column, (resident - resident_before) / frame_bytes});
     figures.push_back({growth_column, (resident - resident_halfway) / frame_bytes});
@@ -73,16 +75,16 @@ Figures record_offline(const PeerKind& kind, const Job& job, const Footage& foot
 
 }  // namespace
 
-Report record_suite(const Request& request) {
+Report record_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(3);
   const int frames = request.frames_for_size(180);
-  const Footage footage(request.size, request.content);
-  const Job job{.size = request.size};
+  const SourceClip clip(request.size, request.content);
+  const RecordingSpec job{.size = request.size};
   std::vector kinds{reel_cpp, reel_c, reel_memory, pipe_recipe, encoder_alone};
   const bool even = layouts::nv12.padded(request.size) == request.size;
   if (even) kinds.push_back(textbook);  // It does not pad.
-  rehearse(kinds, job, footage);
-  const auto run = [&](const PeerKind& kind) { return record_offline(kind, job, footage, frames); };
+  warm_up_and_verify(kinds, job, clip);
+  const auto run = [&](const PeerKind& kind) { return record_offline(kind, job, clip, frames); };
   Report report{
       .method = fmt::format("offline, x264 {} CRF {}; medians of {} rounds of {} frames; CPU in ms "
                             "a frame; memory in frames of RGBA, resident with the encoder's",

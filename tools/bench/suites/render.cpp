@@ -19,9 +19,9 @@ constexpr const char* speed_column = "x real time";
 constexpr const char* encoder_column = "encoder seconds";
 
 /// Runs programs from start to end on one display, and times the whole of that.
-class Backlot {
+class RenderBench {
  public:
-  explicit Backlot(Size screen) : display_(screen, folder_.file("")) {
+  explicit RenderBench(Size screen) : display_(screen, folder_.file("")) {
     display_.direct(environment_);
   }
 
@@ -56,7 +56,7 @@ class Backlot {
 
 }  // namespace
 
-Report render_suite(const Request& request) {
+Report render_suite(const SuiteOptions& request) {
   constexpr const char* gears = "glxgears 640x480, rendered";
   constexpr const char* game_alone = "sample game, alone";
   constexpr const char* game_rendered = "sample game, rendered";
@@ -75,21 +75,21 @@ Report render_suite(const Request& request) {
                      fmt::format("{}", (game_frames - 0.5) / render_fps)};
   const Command rendered_game = Command{"--"} + game;
 
-  const Backlot backlot(request.size);
+  const RenderBench bench(request.size);
   const bool has_gears = request.size == size_360p && launch::find_program("glxgears");
   const bool has_game = launch::find_program(game[0]).has_value();
   std::vector<Contender> contenders;
   if (has_gears) {
     contenders.push_back({gears, [&] {
-                            return backlot.rendered(
+                            return bench.rendered(
                                 {"--headless", "640x480", "--", "glxgears", "-geometry", "640x480"},
                                 gears_frames);
                           }});
   }
   if (has_game) {
-    contenders.push_back({game_alone, [&] { return backlot.alone(game, game_frames); }});
+    contenders.push_back({game_alone, [&] { return bench.alone(game, game_frames); }});
     contenders.push_back(
-        {game_rendered, [&] { return backlot.rendered(rendered_game, game_frames); }});
+        {game_rendered, [&] { return bench.rendered(rendered_game, game_frames); }});
   }
   const int rounds = request.rounds.value_or(3);
   Report report{

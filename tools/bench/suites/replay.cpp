@@ -13,25 +13,27 @@
 namespace reel::bench {
 namespace {
 
-struct Held {
+struct MemoryUsage {
   double heap = 0;
   double resident = 0;
 
-  static Held now() {
+  static MemoryUsage now() {
     release_free_memory();
     const struct mallinfo2 heap = mallinfo2();
     return {static_cast<double>(heap.uordblks + heap.hblkhd), resident_bytes()};
   }
-  Held operator-(const Held& other) const { return {heap - other.heap, resident - other.resident}; }
+  MemoryUsage operator-(const MemoryUsage& other) const {
+    return {heap - other.heap, resident - other.resident};
+  }
 };
 
-Recorder stopped_after(const NoisyGame& game, const std::string& output, const Job& job,
-                       int frames) {
+Recorder stopped_after(const GameWithAudio& game, const std::string& output,
+                       const RecordingSpec& job, int frames) {
   Recorder recorder = game.start(output, job);
   const AudioSource source = recorder.add_audio({}).value();
   for (int frame = 0; frame < frames; ++frame) {
-    game.sound(source, frame, job.fps);
-    game.show(recorder, frame);
+    game.push_audio(source, frame, job.fps);
+    game.capture(recorder, frame);
   }
   recorder.stop().value();
   return recorder;
@@ -68,21 +70,21 @@ std::vector<Row> time_saves(Recorder& recorder, int frames, int rounds) {
 
 }  // namespace
 
-Report replay_suite(const Request& request) {
+Report replay_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(15);
   const int frames = request.size == size_1080p ? request.frames.value_or(30 * 60)
                                                 : std::min(request.frames_for_size(900), 30 * 60);
-  const NoisyGame game(request.size, request.content);
+  const GameWithAudio game(request.size, request.content);
   const ScratchFolder folder;
   const int few = std::min(frames, 60);
   // What a first recording loads, and the frames that any recorder keeps, are not the buffer's.
   stopped_after(game, folder.file("first.mp4"), {}, few);
-  const Held at_first = Held::now();
+  const MemoryUsage at_first = MemoryUsage::now();
   const Recorder plain = stopped_after(game, folder.file("plain.mp4"), {}, few);
-  const Held with_plain = Held::now();
-  const Job job{.reel_settings = {fmt::format("replay={}", frames / 60 + 1)}};
+  const MemoryUsage with_plain = MemoryUsage::now();
+  const RecordingSpec job{.reel_settings = {fmt::format("replay={}", frames / 60 + 1)}};
   Recorder recorder = stopped_after(game, "", job, frames);
-  const Held gained = Held::now() - with_plain;
+  const MemoryUsage gained = MemoryUsage::now() - with_plain;
   const double heap = gained.heap - (with_plain - at_first).heap;
   Report report{
       .method = fmt::format("{:.3g} s at 60 fps, x264 {} CRF {} and AAC, saved after the stop; "

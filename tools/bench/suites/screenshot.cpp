@@ -28,12 +28,12 @@ std::vector<std::uint8_t> read_bottom_up_rgb(const Canvas& canvas) {
   return rgb;
 }
 
-struct ShotTimes {
+struct ScreenshotTimes {
   double render_thread_ms;
   double to_disk_ms;
 };
 
-ShotTimes shoot_with_stb(const Canvas& canvas, const std::string& path) {
+ScreenshotTimes screenshot_with_stb(const Canvas& canvas, const std::string& path) {
   const Stopwatch watch;
   const auto [width, height] = canvas.size();
   stbi_flip_vertically_on_write(1);
@@ -41,7 +41,7 @@ ShotTimes shoot_with_stb(const Canvas& canvas, const std::string& path) {
   return {watch.ms(), watch.ms()};
 }
 
-ShotTimes shoot_with_libpng(const Canvas& canvas, const std::string& path) {
+ScreenshotTimes screenshot_with_libpng(const Canvas& canvas, const std::string& path) {
   const Stopwatch watch;
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
@@ -55,21 +55,21 @@ ShotTimes shoot_with_libpng(const Canvas& canvas, const std::string& path) {
 }
 
 // A new reader each time, so that making its buffer is counted, as it is for a rare screenshot.
-ShotTimes shoot_with_reel(const Canvas& canvas, const std::string& path) {
+ScreenshotTimes screenshot_with_reel(const Canvas& canvas, const std::string& path) {
   auto reader = Reader::create(Gl::load(headless::Context::load).value()).value();
   const auto [width, height] = canvas.size();
   const Stopwatch watch;
-  const auto shot = reader.screenshot(
+  const auto pending = reader.screenshot(
       {.framebuffer = canvas.framebuffer(), .width = width, .height = height}, path);
   double held_ms = watch.ms();
   for (bool done = false; !done;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(4));
     const Stopwatch frame;
     reader.next_frame().value();
-    done = shot.ready();
+    done = pending.ready();
     held_ms += frame.ms();
   }
-  shot.result().value();
+  pending.result().value();
   return {held_ms, watch.ms()};
 }
 
@@ -86,16 +86,16 @@ void check_screenshot(const std::string& path, const std::vector<std::uint8_t>& 
 
 }  // namespace
 
-Report screenshot_suite(const Request& request) {
+Report screenshot_suite(const SuiteOptions& request) {
   const int rounds = request.rounds.value_or(5);
   const Canvas canvas(request.size);
   painter_for(request.content, request.size, 1)(canvas, 0);
   const std::vector<std::uint8_t> expected = read_bottom_up_rgb(canvas);
-  const auto contender = [&](const char* name, auto shoot) {
-    return Contender{name, [&, shoot] {
+  const auto contender = [&](const char* name, auto screenshot) {
+    return Contender{name, [&, screenshot] {
                        const ScratchFolder folder;
                        const std::string path = folder.file("shot.png");
-                       const ShotTimes times = shoot(canvas, path);
+                       const ScreenshotTimes times = screenshot(canvas, path);
                        check_screenshot(path, expected);
                        const auto bytes = static_cast<double>(std::filesystem::file_size(path));
                        return Figures{{"render thread ms", times.render_thread_ms},
@@ -104,14 +104,14 @@ Report screenshot_suite(const Request& request) {
                      }};
   };
   constexpr const char* stb = "glReadPixels + stb_image_write";
-  Report report{
-      .method =
-          fmt::format("one PNG of a finished frame, medians of {} rounds; Reel's render thread "
-                      "polls every 4 ms, and only Reel waits for fsync",
-                      rounds),
-      .rows = interleave({contender("Reel", shoot_with_reel), contender(stb, shoot_with_stb),
-                          contender("glReadPixels + libpng, fast", shoot_with_libpng)},
-                         rounds)};
+  Report report{.method = fmt::format(
+                    "one PNG of a finished frame, medians of {} rounds; Reel's render thread "
+                    "polls every 4 ms, and only Reel waits for fsync",
+                    rounds),
+                .rows = interleave(
+                    {contender("Reel", screenshot_with_reel), contender(stb, screenshot_with_stb),
+                     contender("glReadPixels + libpng, fast", screenshot_with_libpng)},
+                    rounds)};
   const bool judged = request.size == size_1080p || request.size == size_4k;
   for (const auto& [column, target] :
        {std::pair{"render thread ms", 20.0}, {"to disk ms", 2.0}, {"file kB", 1.0}}) {

@@ -14,7 +14,7 @@ inline constexpr Size size_1080p{1920, 1080};
 inline constexpr Size size_4k{3840, 2160};
 
 /// What the command line asked of a suite.
-struct Request {
+struct SuiteOptions {
   Size size{};
   std::string content = "scene";
   std::optional<int> rounds{};
@@ -27,33 +27,33 @@ struct Request {
 };
 
 // Each runs with a current context, and throws if a peer fails or its output is wrong.
-Report convert_suite(const Request& request);
-Report kernels_suite(const Request& request);
-Report defaults_suite(const Request& request);
-Report presets_suite(const Request& request);
-Report idle_suite(const Request& request);
-Report join_suite(const Request& request);
-Report record_suite(const Request& request);
-Report latency_suite(const Request& request);
-Report converters_suite(const Request& request);
-Report overhead_suite(const Request& request);
-Report web_formats_suite(const Request& request);
-Report master_formats_suite(const Request& request);
-Report image_formats_suite(const Request& request);
-Report exposure_suite(const Request& request);
-Report gif_suite(const Request& request);
-Report screenshot_suite(const Request& request);
-Report pick_suite(const Request& request);
-Report outputs_suite(const Request& request);
-Report replay_suite(const Request& request);
-Report control_suite(const Request& request);
-Report launch_suite(const Request& request);
-Report render_suite(const Request& request);
+Report convert_suite(const SuiteOptions& request);
+Report kernels_suite(const SuiteOptions& request);
+Report defaults_suite(const SuiteOptions& request);
+Report presets_suite(const SuiteOptions& request);
+Report idle_suite(const SuiteOptions& request);
+Report join_suite(const SuiteOptions& request);
+Report record_suite(const SuiteOptions& request);
+Report latency_suite(const SuiteOptions& request);
+Report converters_suite(const SuiteOptions& request);
+Report overhead_suite(const SuiteOptions& request);
+Report web_formats_suite(const SuiteOptions& request);
+Report master_formats_suite(const SuiteOptions& request);
+Report image_formats_suite(const SuiteOptions& request);
+Report exposure_suite(const SuiteOptions& request);
+Report gif_suite(const SuiteOptions& request);
+Report screenshot_suite(const SuiteOptions& request);
+Report pick_suite(const SuiteOptions& request);
+Report outputs_suite(const SuiteOptions& request);
+Report replay_suite(const SuiteOptions& request);
+Report control_suite(const SuiteOptions& request);
+Report launch_suite(const SuiteOptions& request);
+Report render_suite(const SuiteOptions& request);
 
 struct Suite {
   const char* name;
   const char* summary;
-  Report (*run)(const Request& request);
+  Report (*run)(const SuiteOptions& request);
 };
 
 inline constexpr std::array suites{
@@ -84,12 +84,12 @@ inline constexpr std::array suites{
 };
 
 // Parts of suites that need a process of their own. See child_task.hpp.
-std::vector<Row> cpu_bound_game_task(const Request& request);
-std::vector<Row> first_bare_calls_task(const Request& request);
-std::vector<Row> first_reel_calls_task(const Request& request);
+std::vector<Row> cpu_bound_game_task(const SuiteOptions& request);
+std::vector<Row> first_bare_calls_task(const SuiteOptions& request);
+std::vector<Row> first_reel_calls_task(const SuiteOptions& request);
 
 struct ChildTask {
-  using Function = std::vector<Row> (*)(const Request& request);
+  using Function = std::vector<Row> (*)(const SuiteOptions& request);
   const char* name;
   Function run;
 };
@@ -100,8 +100,8 @@ inline constexpr std::array child_tasks{
     ChildTask{"first-reel-calls", first_reel_calls_task},
 };
 
-inline int Request::frames_for_size(int at_1080p) const {
-  const double scale = Request{size_1080p}.pixels() / pixels();
+inline int SuiteOptions::frames_for_size(int at_1080p) const {
+  const double scale = SuiteOptions{size_1080p}.pixels() / pixels();
   return frames.value_or(static_cast<int>(at_1080p * std::clamp(scale, 0.25, 6.0)));
 }
 
