@@ -24,52 +24,98 @@ target_compile_options(reel-tests PRIVATE -O0)
 set_source_files_properties(capture/gl/blending_test.cpp capture/gl/spare_frame_test.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-function(reel_add_suite name filter)
-  add_test(NAME ${name} COMMAND reel-tests --gtest_brief=1 "--gtest_filter=${filter}")
-  set_tests_properties(${name} PROPERTIES
-    FAIL_REGULAR_EXPRESSION "= 0 tests from|=] 0 tests from" ENVIRONMENT "${ARGN}")
+# Lists the tests in the files, as Suite.Case, in `cases`. `may_skip` has those that can skip
+# themselves; a skip before a file's first test is a fixture's, and counts for the whole file.
+function(reel_find_tests cases may_skip)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(source IN LISTS ARGN)
+    file(READ "${source}" code)
+    string(REGEX MATCHALL "\nTEST(_F|_P)?\\([A-Za-z0-9]+,[ \n]+[A-Za-z0-9]+|GTEST_SKIP" found "${code}")
+    list(TRANSFORM found REPLACE ".*\\(([A-Za-z0-9]+),[ \n]+" "\\1.")
+    set(in_file ${found})
+    list(REMOVE_ITEM in_file GTEST_SKIP)
+    list(APPEND all ${in_file})
+    set(latest ${in_file})
+    foreach(item IN LISTS found)
+      if(item STREQUAL "GTEST_SKIP")
+        list(APPEND skipping ${latest})
+      else()
+        set(latest ${item})
+      endif()
+    endforeach()
+  endforeach()
+  list(REMOVE_DUPLICATES skipping)
+  set(${cases} ${all} PARENT_SCOPE)
+  set(${may_skip} ${skipping} PARENT_SCOPE)
 endfunction()
 
-# One process for each suite: loading Mesa and FFmpeg takes longer than most tests do.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-foreach(source IN LISTS sources)
-  file(STRINGS "${source}" lines REGEX "^TEST(_F|_P)?\\(")
-  list(TRANSFORM lines REPLACE "^[A-Z_]+\\(([A-Za-z0-9]+),.*" "\\1")
-  list(APPEND suites ${lines})
-  file(STRINGS "${source}" uses_gl REGEX "headless::Context|reader_host")
-  if(uses_gl)
-    list(APPEND gl_suites ${lines})
+# One process, which runs CASES. Its status is 77 if it has skipped any: see support/main.cpp.
+function(reel_add_process name program)
+  cmake_parse_arguments(PARSE_ARGV 2 run "" "" "CASES;ENVIRONMENT")
+  list(TRANSFORM run_CASES REPLACE "(.+)" "\\1:*/\\1/*:\\1/*")
+  list(JOIN run_CASES ":" filter)
+  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 "--gtest_filter=${filter}"
+    "--gtest_output=json:${PROJECT_BINARY_DIR}/test-results/${name}.json")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    FAIL_REGULAR_EXPRESSION "= 0 tests from|=] 0 tests from" ENVIRONMENT "${run_ENVIRONMENT}")
+endfunction()
+
+# The `cases` that match `pattern` share a process, as loading Mesa and FFmpeg takes longer than most
+# tests do. Each of `may_skip` has its own, named `prefix` + Suite.Case, so that ctest shows a skip.
+function(reel_add_tests name prefix program pattern)
+  list(FILTER cases INCLUDE REGEX "${pattern}")
+  foreach(case IN LISTS may_skip)
+    if(case IN_LIST cases)
+      list(REMOVE_ITEM cases ${case})
+      reel_add_process(${prefix}${case} ${program} CASES ${case} ENVIRONMENT ${ARGN})
+      set_property(GLOBAL APPEND PROPERTY REEL_TESTS_THAT_MAY_SKIP ${prefix}${case})
+    endif()
+  endforeach()
+  if(cases)
+    reel_add_process(${name} ${program} CASES ${cases} ENVIRONMENT ${ARGN})
   endif()
-endforeach()
+endfunction()
+
+reel_find_tests(cases may_skip ${sources})
+list(TRANSFORM cases REPLACE "\\..*" "" OUTPUT_VARIABLE suites)
 list(REMOVE_DUPLICATES suites)
 foreach(suite IN LISTS suites)
-  reel_add_suite(${suite} "${suite}.*:*/${suite}.*")
+  reel_add_tests(${suite} "" reel-tests "^${suite}\\.")
 endforeach()
 
-# Runs the suites that use GL once more, with Mesa made to act as another driver.
+# Runs the tests that use GL once more, with Mesa made to act as another driver.
+foreach(source IN LISTS sources)
+  file(STRINGS "${source}" uses_gl REGEX "headless::Context|reader_host")
+  if(uses_gl)
+    list(APPEND gl_sources "${source}")
+  endif()
+endforeach()
+reel_find_tests(gl_suites unused ${gl_sources})
+list(TRANSFORM gl_suites REPLACE "\\..*" "")
 list(REMOVE_DUPLICATES gl_suites)
-list(TRANSFORM gl_suites REPLACE "(.+)" "\\1.*:*/\\1.*")
-list(JOIN gl_suites ":" gl_filter)
 function(reel_add_driver name)
-  reel_add_suite(Driver.${name}.Guest "*/GuestTest.*" ${ARGN})
-  reel_add_suite(Driver.${name}.Rest "${gl_filter}-*/GuestTest.*:${left_out_on_${name}}" ${ARGN})
+  list(REMOVE_ITEM gl_suites GuestTest ${left_out_on_${name}})
+  list(JOIN gl_suites "|" rest)
+  reel_add_tests(Driver.${name}.Guest Driver.${name}. reel-tests "^GuestTest\\." ${ARGN})
+  reel_add_tests(Driver.${name}.Rest Driver.${name}. reel-tests "^(${rest})\\." ${ARGN})
 endfunction()
 
 # It measures the whole process, in which zink's own caches and threads keep growing.
-set(left_out_on_Zink "LeakTest.*")
+set(left_out_on_Zink LeakTest)
 reel_add_driver(LikeAGpu force_gl_renderer=FakeGPU)
 reel_add_driver(Zink GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink LIBGL_ALWAYS_SOFTWARE=1
   force_gl_renderer=FakeGPU "XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
 reel_add_driver(Threaded mesa_glthread=true force_gl_renderer=FakeGPU)
 reel_add_driver(Exactly32 MESA_GL_VERSION_OVERRIDE=3.2 MESA_GLSL_VERSION_OVERRIDE=150
   MESA_GLES_VERSION_OVERRIDE=3.1 force_gl_renderer=FakeGPU)
-reel_add_suite(Driver.Softpipe "*/DestroyedContextTest.*" GALLIUM_DRIVER=softpipe)
+reel_add_tests(Driver.Softpipe Driver.Softpipe. reel-tests "^DestroyedContextTest\\."
+  GALLIUM_DRIVER=softpipe)
 
 set(newer_extensions ARB_buffer_storage EXT_buffer_storage ARB_viewport_array
   ARB_transform_feedback2 ARB_compute_shader)
 list(JOIN newer_extensions " -GL_" hidden)
-reel_add_suite(Driver.Oldest
-  "*GuestTest.*:*SourceTest.*:*HostDrawingTest.*:*BlendingTest.*:*/ReadTest.*:*/PickTest.*"
+reel_add_tests(Driver.Oldest Driver.Oldest. reel-tests
+  "(Guest|Source|HostDrawing|Blending)Test\\.|^(Read|Pick)Test\\."
   MESA_GL_VERSION_OVERRIDE=3.3COMPAT MESA_GLES_VERSION_OVERRIDE=3.0 REEL_TEST_OLDEST_GL=1
   "MESA_EXTENSION_OVERRIDE=-GL_${hidden}")
 

@@ -15,6 +15,6 @@ for extension in mp4 mkv mov webm; do
   echo "$extension: $(probe "live.$extension" codec_name,profile)"
 done
 
-command -v reel-game >/dev/null || exit 0
+command -v reel-game >/dev/null || skip "the rest needs the sample game"
 xvfb-run -a reel-game --seconds 0.1 --size 160x90 --record web.mp4 --set mode=offline --set profile=web
 expect "the frames for the web" "$(probe web.mp4 nb_read_frames)" 6

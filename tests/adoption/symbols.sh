@@ -12,7 +12,7 @@ expect "the symbols without Reel's name" \
   "$(grep -E '^\w+ [BDRT] ' all.txt | grep -vE '\breel(_|::)' || true)" ""
 
 library="$REEL_BUILD/lib/libreel.so"
-[[ -e $library ]] || exit 0
+[[ -e $library ]] || skip "the rest needs the shared library"
 expect "the library's name" "$(objdump -p "$library" | awk '$1 == "SONAME" { print $2 }')" libreel.so.0.1
 nm --dynamic --defined-only --demangle "$library" | cut -d' ' -f2- | grep -vx 'A REEL_0' >exports.txt
 expect "the exports that are not Reel's" "$(grep -vE '^. ([a-z ]+ for )?reel(_|::).*@@REEL_0$' exports.txt || true)" ""

@@ -21,6 +21,7 @@ string(REGEX MATCHALL "\nREEL_(WRAP|FAILS)\\([A-Za-z0-9_]+" wrapped "${code}")
 list(TRANSFORM wrapped REPLACE ".*\\(" "LINKER:--wrap=")
 target_link_options(reel-stress PRIVATE ${wrapped})
 
+reel_find_tests(cases may_skip ${sources})
 foreach(suite IN LISTS suites)
-  add_test(NAME ${suite} COMMAND reel-stress --gtest_brief=1 "--gtest_filter=${suite}.*:*/${suite}.*")
+  reel_add_tests(${suite} "" reel-stress "^${suite}\\.")
 endforeach()

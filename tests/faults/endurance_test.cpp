@@ -116,6 +116,7 @@ TEST(SoakTest, TwentyMinutesWithAudioReplaysAndAStreamKeepMemoryFlatAndStayInSyn
   ASSERT_OK(recorder.stop());
 
   expect_flat(usage.front(), usage.back(), 1'000'000);
+  EXPECT_GT(folder.names().size(), 1U);
   for (const std::string& name : folder.names()) {
     if (name == "a.mp4") continue;
     EXPECT_NEAR(decoded_chart_numbers(folder / name).size() / 30.0, 31, 1.2) << name;
@@ -172,7 +173,7 @@ TEST(LongTest, ASimulatedDayKeepsMemoryFlatAndEveryFrameInSyncWithItsAudio) {
                "-af", "volume=0:enable='lt(t,0.2)'", "-c:a", "pcm_s16le", folder / "end.mkv"})
           .wait(),
       0);
-  EXPECT_THAT(signal_errors(folder / "end.mkv", 6), Each(testing::Lt(0.01)));
+  EXPECT_THAT(signal_errors(folder / "end.mkv", 6), AllOf(Not(IsEmpty()), Each(testing::Lt(0.01))));
 }
 
 TEST(LongTest, FilesPastFourGibibytesHaveEveryFrameAndTheirIndex) {

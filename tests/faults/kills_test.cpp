@@ -201,12 +201,15 @@ TEST(KillsTest, AKilledJoinClipOrPictureLeavesAWholeFileOrNone) {
     recorder.stop().value();
     recorder.save_replay(folder / "clip.mp4").result().value();
   };
-  kill_at_each_write(body, [](const Folder& folder, double) {
+  int files = 0;
+  kill_at_each_write(body, [&](const Folder& folder, double) {
     for (const std::string& name : folder.names()) {
       EXPECT_EQ(decoded_chart_numbers(folder / name), counting(name == "joined.mp4" ? 5 : 1))
           << name;
+      ++files;
     }
   });
+  EXPECT_GT(files, 0);
 }
 
 }  // namespace

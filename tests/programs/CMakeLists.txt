@@ -20,12 +20,15 @@ endif()
 
 function(reel_add_script name script)
   add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
-  set_tests_properties(${name} PROPERTIES
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT "REEL_SOURCE=${PROJECT_SOURCE_DIR};REEL_BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
 if(REEL_BUILD_COMMAND)
   reel_add_script(Docs docs.sh)
+  get_property(skipping GLOBAL PROPERTY REEL_TESTS_THAT_MAY_SKIP)
+  list(FILTER skipping EXCLUDE REGEX "^Driver\\.")
+  set_tests_properties(Docs PROPERTIES DEPENDS "${skipping}")
   reel_add_script(DocExamples doc_examples.sh)
 
   find_package(glfw3 REQUIRED)

@@ -11,6 +11,11 @@ fail() {
   exit 1
 }
 
+skip() {
+  echo "SKIPPED: $*" >&2
+  exit 77
+}
+
 # expect WHAT ACTUAL EXPECTED
 expect() {
   [[ "$2" == "$3" ]] || fail "$1 is '$2', not '$3'"

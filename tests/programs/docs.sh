@@ -1,22 +1,32 @@
 #!/usr/bin/env bash
 # The settings page holds the table that `reel settings` prints, every link between pages works, and
-# every test that the reliability page names exists.
+# every test that a page names is one that CI runs and does not skip.
 # shellcheck source=tests/programs/common.sh
 source "$REEL_SOURCE/tests/programs/common.sh"
 
 diff <(reel settings) <(sed -n '/^| Key | Values/,/^$/{/^|/p}' "$REEL_SOURCE/docs/settings.md") ||
   fail "docs/settings.md is out of date; paste in the output of 'reel settings'"
 
+links=0
 for page in "$REEL_SOURCE"/*.md "$REEL_SOURCE"/docs/*.md; do
   while read -r link; do
     [[ -e "$(dirname "$page")/$link" ]] || fail "$page links to $link, which does not exist"
+    links=$((links + 1))
   done < <(grep -oP '\w`?\]\(\K(?!https?:)[^)# ]+' "$page")
 done
+((links > 0)) || fail "no link was found"
 
 # shellcheck disable=SC2016
-named=$(grep -oP '`\K(\w+Test\.\w+|\w+\.sh)(?=`)' "$REEL_SOURCE/docs/reliability.md" | sort -u)
-{
-  grep -rhzoP '\nTEST(_F|_P)?\(\K[^)]*' "$REEL_SOURCE/tests" | tr -d ' \n' | tr ',\0' '.\n'
-  find "$REEL_SOURCE/tests" -name '*.sh' -printf '%f\n'
-} >tests.txt
-expect "the tests that docs/reliability.md names and that do not exist" "$(grep -vxFf tests.txt <<<"$named" || true)" ""
+named=$(grep -ohP '`\K(\w+Test\.\w+|\w+\.sh)(?=`)' "$REEL_SOURCE"/docs/*.md "$REEL_SOURCE/README.md" | sort -u)
+[[ -n $named ]] || fail "no page names a test"
+# The commands that ctest runs hold the name of each case and of each script.
+find "$REEL_BUILD/tests" -name CTestTestfile.cmake -exec grep -h '^add_test' {} + |
+  grep -oP '\w+Test\.\w+|\w+\.sh' >tests.txt
+expect "the tests that a page names and that ctest does not run" "$(grep -vxFf tests.txt <<<"$named" || true)" ""
+
+# ctest has run each test that can skip itself before this one. Another machine may lack what CI has.
+[[ -n ${CI:-} ]] || exit 0
+for test in $named; do
+  result="$REEL_BUILD/test-results/$test.json"
+  if grep -qs '"result": "SKIPPED"' "$result"; then fail "a page names $test, which was skipped"; fi
+done

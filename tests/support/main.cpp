@@ -18,5 +18,8 @@ int main(int argc, char** argv) {
   setenv("RC_PARAMS", "seed=1", 0);
   reel::set_log_handler(reel::LogLevel::off);
   testing::InitGoogleMock(&argc, argv);
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  constexpr int skipped = 77;  // As ctest is told, so that no skip is hidden in a pass.
+  return status == 0 && testing::UnitTest::GetInstance()->skipped_test_count() > 0 ? skipped
+                                                                                   : status;
 }

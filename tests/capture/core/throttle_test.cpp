@@ -47,7 +47,7 @@ TEST(ThrottleTest, UnderLastingOverloadTheRateStepsDownEvenlyAndThenRecovers) {
 
     overload.run(60, 200);
     overload.run(5, 200);
-    EXPECT_THAT(overload.steps, Each(1)) << encoder_fps;
+    EXPECT_THAT(overload.steps, AllOf(Not(IsEmpty()), Each(1))) << encoder_fps;
   }
 }
 

@@ -58,7 +58,9 @@ TEST_P(DestroyedContextTest, ARecordingEndsWithWholeFramesOrNone) {
   context.reset();
   EXPECT_OK(recorder.stop());
   EXPECT_GE(recorder.stats().encoded + recorder.stats().dropped_abandoned, 2U);
+  ASSERT_EQ(folder.names().size(), recorder.stats().encoded > 0 ? 1U : 0U);
   if (folder.names().empty()) return;
+  EXPECT_EQ(decode(folder / "a.mkv").frames.size(), recorder.stats().encoded);
   for (const DecodedFrame& frame : decode(folder / "a.mkv").frames)
     EXPECT_LE(difference(frame.image.at(1500, 1500), {9, 9, 9, 255}), 2);
 }

@@ -85,6 +85,7 @@ TEST_F(JoinTest, H264AndAacHaveNoGapOrClickAtAJoint) {
       EXPECT_EQ(frame.samples, video.frames.at(next++).samples);
     }
   }
+  EXPECT_EQ(next, video.frames.size());
 
   const DecodedAudio sound = decode_audio(folder / "joined.mp4");
   EXPECT_EQ(sound.codec, "aac");

@@ -262,7 +262,7 @@ TEST(KillTest, TheFilePlaysUpToItsLastTwoSecondsEvenAtALowBitRate) {
     ASSERT_THAT(video.frames, Not(IsEmpty())) << name;
     EXPECT_NEAR(video.frames.front().time, 0, 1e-9) << name;
     EXPECT_GT(video.frames.back().time, 3.1) << name << " " << settings;
-    EXPECT_THAT(video.chart_numbers(), Each(5));
+    EXPECT_THAT(video.chart_numbers(), AllOf(Not(IsEmpty()), Each(5)));
   }
 }
 

@@ -161,7 +161,7 @@ TEST_F(RealTimeTest, AReplayOfAStillVfrRecordingEndsWhereItWasSaved) {
   for (int n = 5; n < 10; ++n) frame_at(n / 10.0, n < 8 ? 1 : 2);
   stop_at(1.001);
   const DecodedVideo clip = decode(folder / "b.mp4");
-  EXPECT_THAT(clip.chart_numbers(), Each(1));
+  EXPECT_THAT(clip.chart_numbers(), AllOf(Not(IsEmpty()), Each(1)));
   EXPECT_NEAR(clip.duration, 0.5, 0.002);
 }
 

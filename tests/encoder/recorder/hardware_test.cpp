@@ -1,5 +1,7 @@
 #include "encoder/ffmpeg/hardware.hpp"
 
+#include <fmt/format.h>
+
 #include "encoder/ffmpeg/video_encoder.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"
 #include "tests/support/basics.hpp"
@@ -17,7 +19,7 @@ TEST(HardwareTest, AutoRecordsWithWhateverOpensAndSaysIfThatIsSoftware) {
     ASSERT_OK(recorder.add_output(folder / "b.mp4", settings_of(settings)));
     for (int n = 0; n < 5; ++n) ASSERT_OK(recorder.submit(chart(n, {640, 360}).view()));
     ASSERT_OK(recorder.stop());
-    for (const std::string& name : folder.names()) {
+    for (const char* name : {"a.mp4", "b.mp4"}) {
       EXPECT_EQ(decode(folder / name).chart_numbers(), counting(5));
       EXPECT_LE(chart_error(decode(folder / name).frames.at(0).image), 3);
     }
@@ -26,17 +28,50 @@ TEST(HardwareTest, AutoRecordsWithWhateverOpensAndSaysIfThatIsSoftware) {
   }
 }
 
-TEST(HardwareTest, ANamedEncoderWorksOrFailsClearlyAtTheStart) {
-  for (const std::string kind : {"nvenc", "vaapi", "qsv", "amf"}) {
+/// Asks FFmpeg itself, so that what is expected of Reel does not come from Reel.
+bool ffmpeg_can_encode_with(const std::string& kind) {
+  const std::string upload =
+      kind == "vaapi" ? "-init_hw_device vaapi -vf format=nv12,hwupload" : "";
+  const std::string command = fmt::format(
+      "ffmpeg -nostdin -v quiet -f lavfi -i color=size=640x360 {} -frames 1 -c:v h264_{} -f null - "
+      "2>/dev/null",
+      upload, kind);
+  return std::system(command.c_str()) == 0;
+}
+
+std::vector<std::string> kinds_of_hardware(bool working) {
+  std::vector<std::string> kinds{"nvenc", "vaapi", "qsv", "amf"};
+  std::erase_if(kinds, [&](const auto& kind) { return ffmpeg_can_encode_with(kind) != working; });
+  return kinds;
+}
+
+TEST(HardwareTest, ANamedEncoderThatDoesNotOpenFailsClearlyAtTheStart) {
+  const std::vector<std::string> kinds = kinds_of_hardware(false);
+  ASSERT_THAT(kinds, Not(IsEmpty()));
+  for (const std::string& kind : kinds) {
     const Folder folder;
-    const Result<Recorder> recorder =
-        Recorder::start(folder / "a.mp4", settings_of("hardware=" + kind));
-    EXPECT_THAT(recorder ? recorder->encoder_name() : outcome(recorder), HasSubstr(kind));
-    EXPECT_EQ(folder.names().size(), recorder ? 1U : 0U);
+    EXPECT_THAT(outcome(Recorder::start(folder / "a.mp4", settings_of("hardware=" + kind))),
+                HasSubstr(kind));
+    EXPECT_THAT(folder.names(), IsEmpty());
+  }
+}
+
+TEST(HardwareTest, ANamedEncoderThatOpensRecords) {
+  const std::vector<std::string> kinds = kinds_of_hardware(true);
+  if (kinds.empty()) GTEST_SKIP() << "this machine has no hardware encoder";
+  for (const std::string& kind : kinds) {
+    const Folder folder;
+    Recorder recorder =
+        Recorder::start(folder / "a.mp4", settings_of("mode=offline hardware=" + kind)).value();
+    for (int n = 0; n < 5; ++n) ASSERT_OK(recorder.submit(chart(n, {640, 360}).view()));
+    ASSERT_OK(recorder.stop());
+    EXPECT_THAT(recorder.encoder_name(), HasSubstr(kind));
+    EXPECT_EQ(decode(folder / "a.mp4").chart_numbers(), counting(5));
   }
 }
 
 TEST(HardwareTest, EveryListedEncoderHasTheOptionsThatReelSets) {
+  if (hardware_encoders_for(AV_CODEC_ID_H264, "").empty()) GTEST_SKIP() << "this FFmpeg lists none";
   for (const AVCodecID codec :
        {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_VP9, AV_CODEC_ID_AV1}) {
     for (const AVCodec* encoder : hardware_encoders_for(codec, "")) {
