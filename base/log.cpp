@@ -50,6 +50,8 @@ PrivateLog& private_log() {
 
 }  // namespace
 
+const char* version() noexcept { return REEL_VERSION; }
+
 void set_log_handler(LogLevel level, LogHandler handler) {
   private_log().sink->set_handler(std::move(handler));
   private_log().logger.set_level(to_spdlog(level));

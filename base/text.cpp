@@ -15,16 +15,6 @@ std::optional<T> parse_all(std::string_view text) {
   return value;
 }
 
-template <class Pair>
-std::optional<Pair> parse_pair(std::string_view text, const char* separators) {
-  const std::size_t at = text.find_first_of(separators);
-  if (at == std::string_view::npos) return std::nullopt;
-  const std::optional<int> first = parse_whole_number(text.substr(0, at));
-  const std::optional<int> second = parse_whole_number(text.substr(at + 1));
-  if (!first || !second) return std::nullopt;
-  return Pair{*first, *second};
-}
-
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {

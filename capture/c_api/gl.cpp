@@ -2,6 +2,8 @@
 
 using namespace reel::c_api;
 
+const char* reel_version() { return reel::version(); }
+
 int32_t reel_set_log_handler(int32_t level, reel_log_handler handler, void* user) {
   return call([&] {
     if (level < REEL_LOG_DEBUG || level > REEL_LOG_OFF)

@@ -26,7 +26,7 @@ bool asks_for_other_frames(const Settings& second, const Settings& first) {
 
 Encoding::Encoding(const std::string& output, const Settings& settings,
                    std::shared_ptr<TimelineEvents> events, RecordingState& recording_state)
-    : settings_(settings), events_(std::move(events)) {
+    : requested_(settings), settings_(settings), events_(std::move(events)) {
   std::optional<OutputStage::Setup> first;
   Destination::naming(output, [&] {
     std::optional<Destination> destination;
@@ -51,10 +51,10 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
 
 bool Encoding::suits(const Container& container) const {
   if (video_.animation || container.kind != Container::Kind::video || settings_.shard) return false;
-  const bool sound_fits = container.audio_codecs.empty() ||
+  const bool audio_fits = container.audio_codecs.empty() ||
                           std::ranges::count(container.audio_codecs, audio_.codec) > 0;
-  const bool may_get_sound = has_sound_ || events_->timeline.upcoming() == Time{};
-  return container.holds(video_.encoder->id) && (sound_fits || !may_get_sound);
+  const bool may_get_audio = has_audio_ || events_->timeline.upcoming() == Time{};
+  return container.holds(video_.encoder->id) && (audio_fits || !may_get_audio);
 }
 
 std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output) {
@@ -67,27 +67,61 @@ std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output) {
   }
   log(LogLevel::info, "\"{}\" gets an encode of its own, as the first does not suit it",
       shown_form_of(output));
-  const Container& container = destination.container();
-  return add_output(output, {.fps = settings_.fps,
-                             .hardware = settings_.hardware,
-                             .quality = container.live ? std::nullopt : settings_.quality,
-                             .lossless = settings_.lossless && !container.lossless.empty(),
-                             .alpha = settings_.alpha && !container.with_alpha.empty(),
-                             .animation_fps = settings_.animation_fps,
-                             .plays = settings_.plays,
-                             .colours = settings_.colours,
-                             .dither = settings_.dither,
-                             .overwrite = settings_.overwrite,
-                             .title = settings_.title,
-                             .metadata = settings_.metadata,
-                             .threads = settings_.threads});
+  return add_output(output, {});
+}
+
+Settings Encoding::with_inherited(Settings own, const Container& container) const {
+  // An output's own profile replaces the first one's.
+  const Settings& first = own.profile == Profile::none ? settings_ : requested_;
+  own.mode = first.mode;
+  if (!own.fps.is_set() || own.fps.per_second() > first.fps.per_second()) own.fps = first.fps;
+  if (!own.animation_fps) own.animation_fps = first.animation_fps;
+  if (!own.plays.is_set()) own.plays = first.plays;
+  if (!own.colours) own.colours = first.colours;
+  if (!own.dither.is_set()) own.dither = first.dither;
+  if (!own.overwrite.is_set()) own.overwrite = first.overwrite;
+  if (!own.title.is_set()) own.title = first.title;
+  if (!own.threads) own.threads = first.threads;
+  own.metadata.insert(first.metadata.begin(), first.metadata.end());
+
+  // The format, the codec or another setting may rule these out. The earlier ones matter more.
+  const auto inherit_if_possible = [&](auto Settings::*field) {
+    Settings with = own;
+    with.*field = first.*field;
+    const Status planned =
+        attempt([&] { plan_second_encode(completed(with, container), container); });
+    if (planned) own = with;
+    if (!planned && planned.error().code == ErrorCode::system) planned.value();
+  };
+  if (first.alpha && !own.alpha.is_set()) inherit_if_possible(&Settings::alpha);
+  if (first.lossless && !own.lossless.is_set()) inherit_if_possible(&Settings::lossless);
+  if (first.quality && !own.quality && !container.live && own.profile != Profile::archive)
+    inherit_if_possible(&Settings::quality);
+  // The choice of auto always works, and a trial would repeat its warning.
+  if (first.hardware == Hardware::automatic && !own.hardware.is_set())
+    own.hardware = first.hardware;
+  if (first.hardware != Hardware::off && !own.hardware.is_set())
+    inherit_if_possible(&Settings::hardware);
+  return own;
+}
+
+VideoSpec Encoding::plan_second_encode(const Settings& settings, const Container& container) const {
+  const PixelLayout& frames = video_.format.layout;
+  if ((settings.lossless && frames.is_yuv()) || (settings.alpha && !frames.alpha)) {
+    refuse("a second encode cannot keep more than the first; start the recording with this output");
+  }
+  VideoSpec video = plan_video(settings, container, settings.size);
+  if (video.colour.transfer != video_.colour.transfer ||
+      (settings.alpha && video.colour.premultiplied != video_.colour.premultiplied)) {
+    refuse("a second encode has the first one's kind of light and of alpha; record it by itself");
+  }
+  VideoEncoder::check_option_names(video);
+  return video;
 }
 
 std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Settings settings) {
   return Destination::naming(output, [&] {
     check_ranges(settings);
-    settings.mode = settings_.mode;
-    if (settings.fps.per_second() > settings_.fps.per_second()) settings.fps = settings_.fps;
     if (settings_.shard || settings.shard) refuse("a shard has one output; join the shards first");
     if (asks_for_other_frames(settings, settings_)) {
       refuse(
@@ -95,20 +129,11 @@ std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Set
           "it by itself");
     }
     const Destination destination(output);
-    settings = completed(settings, destination.container());
-    const PixelLayout& frames = video_.format.layout;
-    if ((settings.lossless && frames.is_yuv()) || (settings.alpha && !frames.alpha)) {
-      refuse(
-          "a second encode cannot keep more than the first; start the recording with this output");
-    }
-    VideoSpec video = plan_video(settings, destination.container(), settings.size);
-    if (video.colour.transfer != video_.colour.transfer ||
-        (settings.alpha && video.colour.premultiplied != video_.colour.premultiplied)) {
-      refuse("a second encode has the first one's kind of light and of alpha; record it by itself");
-    }
-    VideoEncoder::check_option_names(video);
+    const Container& container = destination.container();
+    settings = completed(with_inherited(settings, container), container);
+    const VideoSpec video = plan_second_encode(settings, container);
     return pipeline_->add_output(destination.as_output(settings, video), video,
-                                 plan_audio(settings, destination.container()));
+                                 plan_audio(settings, container));
   });
 }
 
@@ -142,13 +167,13 @@ std::shared_ptr<SourceQueue> Encoding::add_audio(const AudioFormat& format, bool
   if (format.delay < -200ms || format.delay > 10s)
     refuse("a source's delay must be from -0.2 to 10 s");
   if (!audio_.codec.empty()) audio_encoder_for(audio_.codec);
-  const PcmFormat sound{format.rate, format.channels,
-                        format.format == SampleFormat::f32 ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16};
-  auto inlet = pipeline_->sound().add_source(sound, format.planar, format.track, format.delay,
-                                             may_add_track);
-  inlet->gain = format.gain;
-  has_sound_ = true;
-  return inlet;
+  const PcmFormat pcm{format.rate, format.channels,
+                      format.format == SampleFormat::f32 ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16};
+  auto queue =
+      pipeline_->sound().add_source(pcm, format.planar, format.track, format.delay, may_add_track);
+  queue->gain = format.gain;
+  has_audio_ = true;
+  return queue;
 }
 
 }  // namespace reel

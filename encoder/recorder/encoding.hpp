@@ -29,12 +29,16 @@ class Encoding {
 
  private:
   bool suits(const Container& container) const;
+  /// A later output's settings, with the first output's wherever they are not set.
+  Settings with_inherited(Settings own, const Container& container) const;
+  VideoSpec plan_second_encode(const Settings& settings, const Container& container) const;
 
-  Settings settings_;
+  Settings requested_;
+  Settings settings_;  // With what the profile adds.
   std::shared_ptr<TimelineEvents> events_;
   VideoSpec video_;
   AudioSpec audio_;
-  bool has_sound_ = false;
+  bool has_audio_ = false;
   std::unique_ptr<Pipeline> pipeline_;
   std::shared_ptr<OutputStage> first_output_;
 };

@@ -9,11 +9,11 @@
 namespace reel {
 
 void AudioSource::push(const void* samples, std::size_t count) const noexcept {
-  if (inlet_) inlet_->push(samples, count);
+  if (queue_) queue_->push(samples, count);
 }
 
 void AudioSource::set_gain(float gain) const noexcept {
-  if (inlet_) inlet_->gain = gain;
+  if (queue_) queue_->gain = gain;
 }
 
 Pending<void> Output::stop() const {

@@ -16,7 +16,6 @@
 #include "encoder/convert/convert_float.hpp"
 #include "encoder/ffmpeg/hardware.hpp"
 #include "encoder/ffmpeg/video_tuning.hpp"
-#include "encoder/recorder/profiles.hpp"
 #include "encoder/recorder/shard.hpp"
 
 namespace reel {

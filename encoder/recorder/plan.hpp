@@ -13,6 +13,10 @@ namespace reel {
 struct GlFeatures;
 struct GpuWork;
 
+/// The settings, with their profile's values wherever the user has chosen none.
+/// Throws if the profile is not for this container.
+Settings with_profile(Settings settings, const Container& container);
+
 /// The settings with what their profile and their shard imply. Throws on what cannot go together.
 Settings completed(const Settings& settings, const Container& container);
 

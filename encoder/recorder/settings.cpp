@@ -2,6 +2,7 @@
 #include "encoder/recorder/settings.hpp"
 
 #include <fmt/format.h>
+#include <reel/command.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -12,16 +13,16 @@
 namespace reel {
 namespace {
 
-/// A kind of value, tied to its field.
+/// How to parse and check one field.
 struct Field {
+  SettingType type;
   std::string values;
   std::function<bool(Settings&, std::string_view)> parse;
   std::function<bool(const Settings&)> in_range = [](const Settings&) { return true; };
-  bool is_flag = false;
+  std::vector<std::string> choices{};
 };
 
-template <class T, class Parse>
-auto parser(T Settings::*member, Parse parse) {
+auto parser(auto Settings::*member, auto parse) {
   return [=](Settings& settings, std::string_view text) {
     const auto value = parse(text);
     if (value) settings.*member = *value;
@@ -29,9 +30,9 @@ auto parser(T Settings::*member, Parse parse) {
   };
 }
 
-template <class T, class Parse, class Check>
-Field checked_field(T Settings::*member, std::string values, Parse parse, Check check) {
-  return {std::move(values), parser(member, parse), [=](const Settings& settings) {
+Field checked_field(auto Settings::*member, std::string values, auto parse, auto check,
+                    SettingType type = SettingType::text) {
+  return {type, std::move(values), parser(member, parse), [=](const Settings& settings) {
             const auto& value = settings.*member;
             if constexpr (requires { value.has_value(); }) {
               return !value || check(*value);
@@ -41,45 +42,55 @@ Field checked_field(T Settings::*member, std::string values, Parse parse, Check 
           }};
 }
 
-template <class T, class Parse>
-Field ranged(T Settings::*member, Parse parse, double least, double most) {
-  return checked_field(member, fmt::format("{} to {}", least, most), parse,
-                       [=](auto value) { return value >= least && value <= most; });
+Field ranged(auto Settings::*member, auto parse, double least, double most) {
+  const auto check = [=](double value) { return value >= least && value <= most; };
+  return checked_field(member, fmt::format("{} to {}", least, most), parse, check,
+                       SettingType::number);
 }
 
 Field amount(auto Settings::*member, const char* least, const char* most) {
-  return checked_field(member, fmt::format("{} to {}", least, most), parse_amount,
-                       [=](std::int64_t value) {
-                         return value >= parse_amount(least) && value <= parse_amount(most);
-                       });
+  Field field = ranged(member, parse_amount, static_cast<double>(*parse_amount(least)),
+                       static_cast<double>(*parse_amount(most)));
+  field.values = fmt::format("{} to {}", least, most);
+  return field;
 }
 
-Field flag(bool Settings::*member) {
-  Field field{"true, false", parser(member, parse_flag)};
-  field.is_flag = true;
+Field flag(auto Settings::*member) {
+  return {SettingType::flag, "true, false", parser(member, parse_flag)};
+}
+
+Field one_of(auto Settings::*member, const std::vector<std::string>& names, auto parse,
+             auto check) {
+  Field field = checked_field(member, fmt::to_string(fmt::join(names, ", ")), parse, check,
+                              SettingType::choice);
+  field.choices = names;
   return field;
 }
 
 /// `names` are in the order of the enum.
 template <class Enum>
-Field choice(Enum Settings::*member, const std::vector<std::string_view>& names) {
+Field choice(auto Settings::*member, const std::vector<std::string>& names) {
   const auto parse = [names](std::string_view text) -> std::optional<Enum> {
     const auto found = std::ranges::find(names, lower_case(text));
     if (found == names.end()) return std::nullopt;
     return static_cast<Enum>(found - names.begin());
   };
-  return checked_field(
-      member, fmt::format("{}", fmt::join(names, ", ")), parse,
-      [count = names.size()](Enum value) { return static_cast<std::size_t>(value) < count; });
+  return one_of(member, names, parse, [count = names.size()](Enum value) {
+    return static_cast<std::size_t>(value) < count;
+  });
 }
 
-Field word(std::string Settings::*member, std::string values) {
-  return {std::move(values),
-          parser(member, [](std::string_view text) { return std::optional(std::string(text)); })};
+/// The help lists the `usual` values before `others`.
+Field free_text(auto Settings::*member, const char* others,
+                const std::vector<std::string>& usual = {}) {
+  return {.type = SettingType::text,
+          .values = fmt::format("{}{}", fmt::join(usual, ", "), others),
+          .parse = parser(member, [](auto text) { return std::optional(std::string(text)); }),
+          .choices = usual};
 }
 
 Field entry(std::map<std::string, std::string> Settings::*member) {
-  return {"name=value", [=](Settings& settings, std::string_view text) {
+  return {SettingType::entry, "name=value", [=](Settings& settings, std::string_view text) {
             const std::size_t equals = text.find('=');
             if (equals == 0 || equals == std::string_view::npos) return false;
             (settings.*member)[std::string(trimmed(text.substr(0, equals)))] =
@@ -113,13 +124,7 @@ bool is_usable_range(FrameRange range) {
   return range.first >= 0 && range.first < range.end && range.end <= FrameRange{}.end;
 }
 
-std::optional<Shard> parse_shard(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  if (slash == std::string_view::npos) return std::nullopt;
-  const std::optional<int> number = parse_whole_number(trimmed(text.substr(0, slash)));
-  const std::optional<int> count = parse_whole_number(trimmed(text.substr(slash + 1)));
-  return number && count ? std::optional(Shard{*number, *count}) : std::nullopt;
-}
+std::optional<Shard> parse_shard(std::string_view text) { return parse_pair<Shard>(text, "/"); }
 
 bool is_usable_shard(Shard shard) { return shard.number >= 1 && shard.number <= shard.count; }
 
@@ -137,19 +142,23 @@ std::vector<Row> make_rows() {
        checked_field(&S::fps, "0.01 to 1000, such as 60, 59.94 or 30000/1001", parse_rate,
                      is_usable_rate),
        "60", "The video's frame rate."},
-      {"mode", choice(&S::mode, {"realtime", "offline"}), "realtime",
+      {"mode", choice<Mode>(&S::mode, {"realtime", "offline"}), "realtime",
        "In real time, frames are stamped by the clock and capturing never waits. Offline, frame n "
        "is at n/fps and none is dropped."},
       {"size",
        checked_field(&S::size, fmt::format("WIDTHxHEIGHT, each 1 to {}", max_side), parse_size,
                      is_usable_size),
        "the first frame's", "The video's size. Frames of any other size are fitted into it."},
-      {"codec", word(&S::codec, "h264, hevc, vp9, av1, prores, ffv1, or an FFmpeg encoder"),
+      {"codec",
+       free_text(&S::codec, ", or an FFmpeg encoder",
+                 {"h264", "hevc", "vp9", "av1", "prores", "ffv1"}),
        "from the extension", "A codec family, or an encoder by name such as libx264."},
-      {"hardware", choice(&S::hardware, {"off", "auto", "nvenc", "vaapi", "qsv", "amf"}), "off",
+      {"hardware", choice<Hardware>(&S::hardware, {"off", "auto", "nvenc", "vaapi", "qsv", "amf"}),
+       "off",
        "Encode on the GPU. auto takes the first kind that opens, and else software. codec=auto "
        "means the same."},
-      {"preset", word(&S::preset, "as the encoder has them"), "suited to the mode and the machine",
+      {"preset", free_text(&S::preset, "as the encoder has them"),
+       "suited to the mode and the machine",
        "The encoder's trade of speed for size. For VP9 and libaom it is cpu-used, and for ProRes "
        "the profile."},
       {"quality", ranged(&S::quality, parse_number, 0, 100), "60 in real time, 75 offline",
@@ -160,31 +169,33 @@ std::vector<Row> make_rows() {
        "Constant bits a second, in place of constant quality. With quality or crf, it is a cap."},
       {"keyframe-interval", ranged(&S::keyframe_interval, parse_number, 0, 600), "2",
        "Seconds from one keyframe to the next."},
-      {"convert", choice(&S::convert, {"auto", "cpu", "gpu"}), "auto",
+      {"convert", choice<Convert>(&S::convert, {"auto", "cpu", "gpu"}), "auto",
        "Where RGB becomes YUV. auto is the GPU if it has compute shaders, and else the CPU."},
-      {"chroma", choice(&S::chroma, {"auto", "420", "422", "444"}), "auto",
+      {"chroma", choice<Chroma>(&S::chroma, {"auto", "420", "422", "444"}), "auto",
        "Colour resolution. 444 keeps coloured text sharp, but many players cannot show it."},
       {"depth",
-       checked_field(&S::depth, "8, 10", parse_whole_number,
-                     [](int bits) { return bits == 8 || bits == 10; }),
+       one_of(&S::depth, {"8", "10"}, parse_whole_number,
+              [](int bits) { return bits == 8 || bits == 10; }),
        "8 if the codec has it", "Bits in each sample."},
-      {"matrix", choice(&S::matrix, {"bt709", "bt601"}), "bt709", "How RGB becomes YUV."},
-      {"range", choice(&S::range, {"limited", "full"}), "limited", "The range of the YUV values."},
+      {"matrix", choice<Matrix>(&S::matrix, {"bt709", "bt601"}), "bt709", "How RGB becomes YUV."},
+      {"range", choice<Range>(&S::range, {"limited", "full"}), "limited",
+       "The range of the YUV values."},
       {"lossless", flag(&S::lossless), "false", "RGB in, the same RGB out."},
       {"vfr", flag(&S::vfr), "false",
        "Leave out repeated and unchanged frames, but for one a second."},
       {"alpha", flag(&S::alpha), "false", "Keep the alpha channel."},
-      {"source-alpha", choice(&S::source_alpha, {"auto", "straight", "premultiplied"}), "auto",
+      {"source-alpha", choice<AlphaKind>(&S::source_alpha, {"auto", "straight", "premultiplied"}),
+       "auto",
        "Whether the frames' colours are already multiplied by their alpha. auto is straight."},
-      {"output-alpha", choice(&S::output_alpha, {"auto", "straight", "premultiplied"}), "auto",
-       "The same for the file. auto is straight, but premultiplied in EXR."},
+      {"output-alpha", choice<AlphaKind>(&S::output_alpha, {"auto", "straight", "premultiplied"}),
+       "auto", "The same for the file. auto is straight, but premultiplied in EXR."},
       {"hdr", flag(&S::hdr), "false", "HDR10: ten bits, BT.2020, PQ and mastering metadata."},
       {"hdr-white", ranged(&S::hdr_white, parse_number, 1, 10000), "203",
        "The nits of white, which is a linear light of 1."},
       {"hdr-peak", ranged(&S::hdr_peak, parse_number, 100, 10000), "1000",
        "The mastering display's peak, in nits. It is a tag, and clips nothing."},
-      {"profile", choice(&S::profile, {"none", "web", "editing", "archive", "readme"}), "none",
-       "Defaults for an aim. Any other key that is set wins."},
+      {"profile", choice<Profile>(&S::profile, {"none", "web", "editing", "archive", "readme"}),
+       "none", "Defaults for an aim. Any other key that is set wins."},
       {"motion-blur", ranged(&S::motion_blur, parse_whole_number, 1, 1024), "1",
        "Captured sub-frames for each frame of the video, averaged in linear light. Offline only."},
       {"shutter", ranged(&S::shutter, parse_number, 1, 360), "360",
@@ -200,7 +211,7 @@ std::vector<Row> make_rows() {
       {"shard",
        checked_field(&S::shard, "NUMBER/COUNT, from 1/8 to 8/8", parse_shard, is_usable_shard),
        "none", "Keep only this share of the frame range, in a file for reel join."},
-      {"job", word(&S::job, "any text"), "none",
+      {"job", free_text(&S::job, "any text"), "none",
        "What the shards are of, such as a version and a seed. Those of another job are neither "
        "joined nor skipped."},
       {"animation-fps", ranged(&S::animation_fps, parse_whole_number, 1, 1000),
@@ -209,9 +220,10 @@ std::vector<Row> make_rows() {
        "How many times GIF, WebP or APNG plays; 0 is for ever."},
       {"colours", ranged(&S::colours, parse_whole_number, 4, 256), "256",
        "In each frame of a GIF."},
-      {"dither", choice(&S::dither, {"ordered", "diffusion", "none"}), "ordered",
+      {"dither", choice<Dither>(&S::dither, {"ordered", "diffusion", "none"}), "ordered",
        "How a GIF mixes its colours. An ordered pattern is steady from frame to frame."},
-      {"audio-codec", choice(&S::audio_codec, {"auto", "aac", "opus", "flac", "pcm"}), "auto",
+      {"audio-codec", choice<AudioCodec>(&S::audio_codec, {"auto", "aac", "opus", "flac", "pcm"}),
+       "auto",
        "auto is Opus in WebM and else AAC; with lossless, FLAC in Matroska and PCM in QuickTime."},
       {"audio-bitrate", amount(&S::audio_bitrate, "16k", "256k"), "80k",
        "Bits a second for each channel of AAC or Opus."},
@@ -225,12 +237,12 @@ std::vector<Row> make_rows() {
        "Start a new file every so many seconds."},
       {"split-size", amount(&S::split_size, "10k", "1000G"), "none",
        "Start a new file, at a keyframe, before one is likely to pass so many bytes."},
-      {"title", word(&S::title, "any text"), "none", "The video's title."},
+      {"title", free_text(&S::title, "any text"), "none", "The video's title."},
       {"metadata", entry(&S::metadata), "none",
        "Further metadata, such as artist=Name. May be repeated."},
       {"threads", ranged(&S::threads, parse_whole_number, 1, 64), "by the cores",
        "The most threads that conversion and the encoder each use."},
-      {"priority", choice(&S::priority, {"normal", "low", "idle"}), "normal",
+      {"priority", choice<Priority>(&S::priority, {"normal", "low", "idle"}), "normal",
        "Of Reel's threads, on Linux. With a lower one, a busy game costs the video frames, and not "
        "the reverse."},
       {"option", entry(&S::options), "none",
@@ -238,26 +250,16 @@ std::vector<Row> make_rows() {
   };
 }
 
-struct Table {
-  Table() {
-    for (const Row& row : rows) {
-      keys.push_back({row.name, row.field.values, row.default_value, row.help, row.field.is_flag});
-    }
-  }
-  std::vector<Row> rows = make_rows();
-  std::vector<SettingKey> keys;
-};
-
-const Table& table() {
-  static const auto* const instance = new Table;
-  return *instance;
+const std::vector<Row>& rows() {
+  static const auto* const table = new std::vector(make_rows());
+  return *table;
 }
 
 const Row& row_for(std::string_view key) {
   std::string name = lower_case(trimmed(key));
   std::ranges::replace(name, '_', '-');
   std::vector<std::string_view> names;
-  for (const Row& row : table().rows) {
+  for (const Row& row : rows()) {
     if (name == row.name) return row;
     names.emplace_back(row.name);
   }
@@ -285,10 +287,27 @@ Status Settings::set(std::string_view assignment) {
   return set(assignment.substr(0, equals), assignment.substr(equals + 1));
 }
 
-std::span<const SettingKey> setting_keys() { return table().keys; }
+std::span<const SettingKey> setting_keys() {
+  static const auto* const table = [] {
+    std::vector<SettingKey> keys;
+    for (const auto& [name, field, default_value, help] : rows()) {
+      keys.push_back({name, field.values, default_value, help, field.type == SettingType::flag,
+                      field.type, field.choices});
+    }
+    return new std::vector(std::move(keys));
+  }();
+  return *table;
+}
+
+std::optional<bool> command::parse_flag(std::string_view text) { return reel::parse_flag(text); }
+
+std::optional<Size> command::parse_size(std::string_view text) {
+  const std::optional<Size> size = reel::parse_size(text);
+  return size && is_usable_size(*size) ? size : std::nullopt;
+}
 
 void check_ranges(const Settings& settings) {
-  for (const Row& row : table().rows) {
+  for (const Row& row : rows()) {
     if (row.field.in_range(settings)) continue;
     refuse("the setting {} is out of range; it takes {}", row.name, row.field.values);
   }

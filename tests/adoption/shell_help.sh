@@ -22,7 +22,8 @@ expect "the subcommands" "$(offers '')" "$(reel --help | sed '1,/^Subcommands/d'
 for subcommand in $(offers ''); do
   grep -q "^REEL ${subcommand^^}$" manual.txt || fail "the man page lacks reel $subcommand"
   offered=" $(offers "$subcommand" --) "
-  for flag in $(reel "$subcommand" --help | grep -oP '^  (-\w,)?\K--[a-z-]+(?= |$)'); do
+  flags=$(reel "$subcommand" --help | grep -oP '^  (-\w,)?\K--[a-z-]+(?= |$)') || fail "reel $subcommand lists no flag"
+  for flag in $flags; do
     grep -qE -- "^ +(-\w, )?$flag( |$)" manual.txt || fail "the man page lacks $flag"
     [[ $offered == *" $flag "* ]] || fail "bash does not offer reel $subcommand $flag"
   done
@@ -33,6 +34,7 @@ mkdir album
 expect "the modes" "$(offers record --mode '')" "realtime offline"
 expect "the modes after =" "$(offers record --mode = off)" offline
 expect "the codecs" "$(offers record --codec h)" "h264 hevc"
+expect "the choices of a flag that is no setting" "$(offers record --readback '')" "auto ring direct"
 expect "the offers for a number" "$(offers record --fps '')" ""
 expect "the outputs" "$(offers record -o 'a ')" "a clip.mp4"
 expect "the folders" "$(offers record --clips a)" album

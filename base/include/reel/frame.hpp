@@ -61,7 +61,7 @@ struct FrameView {
   std::optional<Time> time{};  ///< See `Source::time`. In a callback: the time in the video.
 };
 
-/// Receives each frame on a worker thread, in order. The pixels are valid until it returns.
+/// Receives each frame on a background thread, in order. The pixels are valid until it returns.
 using FrameCallback = std::function<void(const FrameView&)>;
 
 }  // namespace reel

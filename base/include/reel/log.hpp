@@ -7,6 +7,9 @@
 
 namespace reel {
 
+/// The version of the library in use, such as "0.1.0". It is never freed. Thread: any.
+REEL_API const char* version() noexcept;
+
 enum class LogLevel { debug, info, warning, error, off };
 
 using LogHandler = std::function<void(LogLevel, std::string_view message)>;

@@ -61,7 +61,7 @@ class REEL_API Reader {
   /// Reads the source's rectangle. Fails if the format does not suit the attachment.
   Pending<Pixels> read(const Source& source, const ReadOptions& options = {});
 
-  /// Encodes the source on a worker thread. A file gets its name only once it is whole.
+  /// Encodes the source on a background thread. A file gets its name only once it is whole.
   /// Fails on options that the format lacks, a missing folder or an existing file.
   Pending<Screenshot> screenshot(const Source& source, const ImageDestination& destination,
                                  const ScreenshotOptions& options = {});

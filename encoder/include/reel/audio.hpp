@@ -20,19 +20,19 @@ struct AudioFormat {
   std::string track{};  ///< Sources that name the same track are mixed.
   float gain = 1;
 
-  /// From the push until the sound is heard, from -0.2 to 10 s. For a microphone it is below zero.
+  /// From the push until the audio is heard, from -0.2 to 10 s. For a microphone it is below zero.
   Time delay{};
 };
 
-/// One source of a recording's sound. Copies share it, and it may outlive the recorder.
+/// One source of a recording's audio. Copies share it, and it may outlive the recorder.
 class REEL_API AudioSource {
  public:
   /// Takes `count` samples for each channel. If the source is planar, `samples` points at one
-  /// pointer for each channel. Sound pushed while paused or stopped is left out, and so in real
-  /// time is sound from before the first frame. Time with no sound becomes silence.
+  /// pointer for each channel. Audio pushed while paused or stopped is left out, and so in real
+  /// time is audio from before the first frame. Time with no audio becomes silence.
   /// Thread: one at a time, such as an audio callback. In real time it takes no lock, allocates
   /// nothing and never waits. Offline each sample follows the last exactly, so push each frame's
-  /// sound with that frame or ahead of it.
+  /// audio with that frame or ahead of it.
   void push(const void* samples, std::size_t count) const noexcept;
 
   /// 0 mutes it. Thread: any.
@@ -40,8 +40,8 @@ class REEL_API AudioSource {
 
  private:
   friend class Recorder;
-  explicit AudioSource(std::shared_ptr<SourceQueue> inlet) : inlet_(std::move(inlet)) {}
-  std::shared_ptr<SourceQueue> inlet_;
+  explicit AudioSource(std::shared_ptr<SourceQueue> queue) : queue_(std::move(queue)) {}
+  std::shared_ptr<SourceQueue> queue_;
 };
 
 }  // namespace reel

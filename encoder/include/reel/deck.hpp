@@ -27,7 +27,7 @@ struct DeckOptions {
   /// With `replay`, the encoder runs from the first frame on, and recordings share it.
   Settings settings{};
 
-  /// Called for each new recorder before its first frame. Add the sound here.
+  /// Called for each new recorder before its first frame. Add the audio here.
   std::function<void(Recorder&)> on_start{};
   std::function<void(const Notice&)> on_notice{};
 };

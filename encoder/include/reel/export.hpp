@@ -25,7 +25,7 @@ struct Moment {
   int height = 0;
 };
 
-/// One frame's sound, to be filled in. Each block follows on from the last.
+/// One frame's audio, to be filled in. Each block follows on from the last.
 struct SoundBlock {
   std::span<float> samples;  ///< Interleaved, and silent to begin with.
   std::int64_t first = 0;    ///< The first sample's place in the whole video.
@@ -116,7 +116,7 @@ REEL_API Result<bool> shard_is_finished(const std::string& output, const Setting
 /// Recorder can stop at their end. Fails on bad settings. Thread: any.
 REEL_API Result<FrameRange> frames_kept(const Settings& settings);
 
-/// Joins videos into one, copying the picture and encoding the sound once. Shards may come in any
+/// Joins videos into one, copying the picture and encoding the audio once. Shards may come in any
 /// order; other videos are joined in the order given. Of the settings, `overwrite`, `audio-codec`,
 /// `audio-bitrate`, `title` and `metadata` apply. Thread: any.
 /// Fails if the parts do not fit, naming the one at fault, and then leaves every file as it was.

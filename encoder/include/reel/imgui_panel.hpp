@@ -141,7 +141,7 @@ class ImGuiPanel {
   static void plot(const char* name, const char* format, const Graph& graph, bool bars) {
     const float peak = *std::max_element(graph.begin(), graph.end());
     ImGui::Text(format, name, static_cast<double>(graph.back()), static_cast<double>(peak));
-    const float top = std::max(1.0F, 1.1F * peak);
+    const float top = (std::max)(1.0F, 1.1F * peak);
     const ImVec2 size(width(), 2.5F * ImGui::GetFontSize());
     const auto count = static_cast<int>(graph.size());
     ImGui::PushID(name);

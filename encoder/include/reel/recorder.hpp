@@ -60,7 +60,7 @@ class REEL_API Recorder {
   Result<void> submit(const FrameView& frame);
 
   /// The same for a frame that comes late, as from another process: it goes where `drawn` puts it,
-  /// in step with the sound, if it is under half a second late. Its pixels are not copied, so this
+  /// in step with the audio, if it is under half a second late. Its pixels are not copied, so this
   /// waits for their conversion and is not for a render thread. `frame.time` must be empty.
   Result<void> relay(const FrameView& frame, std::chrono::steady_clock::time_point drawn);
 
@@ -88,14 +88,14 @@ class REEL_API Recorder {
 
   // None of the calls from here on waits for the GPU, the encoder, the disk or the network.
 
-  /// The video has no gap where it was paused. Frames and sound are ignored meanwhile.
+  /// The video has no gap where it was paused. Frames and audio are ignored meanwhile.
   Result<void> pause();
   Result<void> resume();
   bool paused() const;
 
   /// With `relay`: a pause that began up to half a second ago, and not before the last frame. A
   /// stop that follows ends the video there, however late the caller is.
-  Status pause_since(std::chrono::steady_clock::time_point moment);
+  Result<void> pause_since(std::chrono::steady_clock::time_point moment);
 
   /// Starts a chapter at the next frame.
   Result<void> mark(const std::string& title);
@@ -103,7 +103,7 @@ class REEL_API Recorder {
   /// Every file goes on in a new one from the next frame: run.mp4, run_002.mp4 and so on.
   Result<void> split();
 
-  /// Adds a source of sound. Fails if its track is new and the first frame has been recorded.
+  /// Adds a source of audio. Fails if its track is new and the first frame has been recorded.
   Result<AudioSource> add_audio(const AudioFormat& format);
 
   /// Adds a file or a stream, from the next frame on. It shares the encode if its format holds
@@ -113,7 +113,8 @@ class REEL_API Recorder {
   Result<Output> add_output(const std::string& output);
 
   /// The same with a second encode of the same frames. Its `fps` is at most the first's, and its
-  /// `size` is a box to fit in. `mode`, `convert`, `priority` and `replay` do not apply.
+  /// `size` is a box to fit in. `mode`, `convert`, `priority` and `replay` do not apply. It
+  /// inherits `fps` and the other settings that docs/in-game.md lists, unless they are set.
   Result<Output> add_output(const std::string& output, const Settings& settings);
 
   /// The output that the recorder was started with.

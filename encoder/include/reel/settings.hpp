@@ -3,12 +3,14 @@
 #include <reel/frame.hpp>
 #include <reel/result.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace reel {
 
@@ -40,13 +42,63 @@ struct Shard {
   int count = 1;
 };
 
+/// A field of `Settings` that a profile or the first output fills in unless it is set. It is used
+/// as a `T`, and holds `T{}` until then. A write through a pointer or a reference to the `T` counts
+/// as setting it only if it leaves another value than that.
+template <class T>
+class Setting {
+ public:
+  Setting() = default;
+  Setting(T value) : value_(value), assigned_(true) {}
+
+  bool is_set() const { return assigned_ || value_ != T{}; }
+  T value() const { return value_; }
+
+  operator T&() { return value_; }
+  operator const T&() const { return value_; }
+  T* operator&() { return &value_; }
+  const T* operator&() const { return &value_; }
+  template <class Number>
+    requires(std::is_enum_v<T> && std::is_scalar_v<Number> && !std::same_as<Number, T>)
+  explicit operator Number() const {
+    return static_cast<Number>(value_);
+  }
+  friend T format_as(Setting setting) { return setting.value_; }  ///< For the fmt library.
+
+ private:
+  T value_{};
+  bool assigned_ = false;
+};
+
+/// The same for a class, whose members it has.
+template <class T>
+  requires std::is_class_v<T>
+class Setting<T> : public T {
+ public:
+  Setting() = default;
+  template <class Value>
+    requires(!std::same_as<std::remove_cvref_t<Value>, Setting> && std::is_assignable_v<T&, Value>)
+  Setting(Value&& value) : assigned_(true) {
+    T::operator=(std::forward<Value>(value));
+  }
+  template <class First, class Second>
+    requires std::constructible_from<T, First, Second>
+  Setting(First first, Second second) : T(first, second), assigned_(true) {}
+
+  bool is_set() const { return assigned_ || value() != T{}; }
+  const T& value() const { return *this; }
+
+ private:
+  bool assigned_ = false;
+};
+
 /// How to record. Each field has a key of the same name, described in docs/settings.md.
 struct REEL_API Settings {
-  FrameRate fps = 60;
+  Setting<FrameRate> fps{};
   Mode mode = Mode::realtime;
   std::optional<Size> size{};
   std::string codec{};
-  Hardware hardware = Hardware::off;
+  Setting<Hardware> hardware{};
   std::string preset{};
   std::optional<double> quality{};
   std::optional<double> crf{};
@@ -57,9 +109,9 @@ struct REEL_API Settings {
   std::optional<int> depth{};
   Matrix matrix = Matrix::bt709;
   Range range = Range::limited;
-  bool lossless = false;
+  Setting<bool> lossless{};
   bool vfr = false;
-  bool alpha = false;
+  Setting<bool> alpha{};
   AlphaKind source_alpha = AlphaKind::automatic;
   AlphaKind output_alpha = AlphaKind::automatic;
   bool hdr = false;
@@ -73,17 +125,17 @@ struct REEL_API Settings {
   std::optional<Shard> shard{};
   std::string job{};
   std::optional<int> animation_fps{};
-  int plays = 0;
+  Setting<int> plays{};
   std::optional<int> colours{};
-  Dither dither = Dither::ordered;
-  AudioCodec audio_codec = AudioCodec::automatic;
+  Setting<Dither> dither{};
+  Setting<AudioCodec> audio_codec{};
   std::optional<std::int64_t> audio_bitrate{};
-  bool overwrite = false;
+  Setting<bool> overwrite{};
   std::optional<double> replay{};
   std::int64_t replay_bytes = 500'000'000;
   std::optional<double> split_time{};
   std::optional<std::int64_t> split_size{};
-  std::string title{};
+  Setting<std::string> title{};
   std::map<std::string, std::string> metadata{};
   std::optional<int> threads{};
   Priority priority = Priority::normal;
@@ -96,6 +148,10 @@ struct REEL_API Settings {
   Result<void> set(std::string_view assignment);
 };
 
+/// `text` has the form that `SettingKey::values` describes. An `entry` is name=value, and may
+/// repeat.
+enum class SettingType { flag, choice, number, text, entry };
+
 /// One row of the table of keys, for help texts and user interfaces.
 struct SettingKey {
   std::string name;
@@ -103,6 +159,8 @@ struct SettingKey {
   std::string default_value;
   std::string help;
   bool is_flag = false;  ///< True or false, and so a bare flag on a command line.
+  SettingType type = SettingType::text;
+  std::vector<std::string> choices{};  ///< Every value of a choice, or the usual ones of a text.
 };
 
 /// Every key. Thread: any. The rows live as long as the program.

@@ -1,7 +1,22 @@
+#include <reel/reel.h>
+
+#include "encoder/ffmpeg/av.hpp"
 #include "tests/support/basics.hpp"
 
 namespace reel::test {
 namespace {
+
+/// The codec of each stream, with spaces between them.
+std::string codecs_of(const std::string& path) {
+  AVFormatContext* file = nullptr;
+  if (avformat_open_input(&file, path.c_str(), nullptr, nullptr) < 0) return "";
+  std::string names;
+  for (const AVStream* stream : std::span(file->streams, file->nb_streams)) {
+    names += std::string(names.empty() ? "" : " ") + avcodec_get_name(stream->codecpar->codec_id);
+  }
+  avformat_close_input(&file);
+  return names;
+}
 
 TEST(SettingsTest, TakeValuesAsPeopleTypeThem) {
   Settings settings;
@@ -68,6 +83,102 @@ TEST(SettingsTest, WhatCannotWorkIsRefusedAtStartAndLeavesNoFile) {
     EXPECT_THAT(outcome(Recorder::start(folder / file, settings)), HasSubstr(cause));
     EXPECT_THAT(folder.names(), IsEmpty());
   }
+}
+
+TEST(SettingsTest, ADefaultThatIsGivenCountsAsSet) {
+  const auto set_fields = [](const Settings& s) {
+    return std::vector{s.fps.is_set(),         s.hardware.is_set(),  s.lossless.is_set(),
+                       s.alpha.is_set(),       s.plays.is_set(),     s.dither.is_set(),
+                       s.audio_codec.is_set(), s.overwrite.is_set(), s.title.is_set()};
+  };
+  EXPECT_THAT(set_fields({}), Each(false));
+  EXPECT_THAT(set_fields({.fps = 60,
+                          .hardware = Hardware::off,
+                          .lossless = false,
+                          .alpha = false,
+                          .plays = 0,
+                          .dither = Dither::ordered,
+                          .audio_codec = AudioCodec::automatic,
+                          .overwrite = false,
+                          .title = ""}),
+              Each(true));
+  EXPECT_THAT(set_fields(settings_of("fps=60 hardware=off lossless=no alpha=no plays=0 "
+                                     "dither=ordered audio-codec=auto overwrite=no title=")),
+              Each(true));
+
+  Settings assigned;
+  assigned.fps = 60;
+  assigned.lossless = false;
+  *&assigned.plays = 2;
+  assigned.title += "a";
+  EXPECT_THAT(set_fields(assigned),
+              ElementsAre(true, false, true, false, true, false, false, false, true));
+}
+
+TEST(SettingsTest, AKeyThatIsSetWinsOverTheProfile) {
+  for (const auto& [settings, codecs] : {std::pair{"profile=archive", "ffv1 flac"},
+                                         {"profile=archive lossless=false", "h264 aac"},
+                                         {"lossless=false profile=archive", "h264 aac"},
+                                         {"profile=archive crf=20", "h264 aac"},
+                                         {"profile=editing", "prores pcm_s16le"},
+                                         {"profile=editing audio-codec=auto", "prores aac"},
+                                         {"profile=editing codec=ffv1", "ffv1 pcm_s16le"},
+                                         {"profile=web lossless=true", "ffv1 flac"}}) {
+    const Folder folder;
+    Recorder recorder =
+        Recorder::start(folder / "a.mkv", settings_of(std::string("mode=offline ") + settings))
+            .value();
+    const std::vector<float> silence(1600);
+    recorder.add_audio({}).value().push(silence.data(), silence.size() / 2);
+    ASSERT_OK(recorder.submit(chart(0, small).view()));
+    ASSERT_OK(recorder.stop());
+    EXPECT_EQ(codecs_of(folder / "a.mkv"), codecs) << settings;
+  }
+}
+
+TEST(SettingsTest, ALaterOutputInheritsWhatItDoesNotSet) {
+  const Folder folder;
+  write_file(folder / "size.mkv", "old");
+  write_file(folder / "kept.mkv", "old");
+  Recorder recorder =
+      Recorder::start(folder / "a.mkv",
+                      settings_of("mode=offline fps=120 lossless=true overwrite=true title=First"))
+          .value();
+  ASSERT_OK(recorder.add_output(folder / "size.mkv", {.size = Size{48, 32}}));
+  ASSERT_OK(recorder.add_output(folder / "own.mkv", {.fps = 60, .lossless = false, .title = ""}));
+  ASSERT_OK(recorder.add_output(folder / "crf.mkv", {.crf = 20}));
+  ASSERT_OK(
+      recorder.add_output(folder / "prores.mov", {.profile = Profile::editing, .title = "x"}));
+  ASSERT_OK(recorder.add_output(folder / "kept.mkv", {.overwrite = false}));
+  for (int n = 0; n < 12; ++n) ASSERT_OK(recorder.submit(chart(n, small).view()));
+  EXPECT_THAT(outcome(recorder.stop()), HasSubstr("kept.mkv"));
+
+  EXPECT_EQ(read_file(folder / "kept.mkv"), "old");
+  EXPECT_EQ(decode(folder / "size.mkv").frames.size(), 12U);
+  EXPECT_EQ(codecs_of(folder / "size.mkv"), "ffv1");
+  EXPECT_THAT(read_file(folder / "size.mkv"), HasSubstr("First"));
+  EXPECT_EQ(decode(folder / "own.mkv").frames.size(), 6U);
+  EXPECT_EQ(codecs_of(folder / "own.mkv"), "h264");
+  EXPECT_THAT(read_file(folder / "own.mkv"), Not(HasSubstr("First")));
+  EXPECT_EQ(codecs_of(folder / "crf.mkv"), "h264");
+  EXPECT_EQ(codecs_of(folder / "prores.mov"), "prores");
+}
+
+TEST(SettingsTest, EveryListedChoiceIsTaken) {
+  int choices = 0;
+  for (const SettingKey& key : setting_keys()) {
+    EXPECT_TRUE(key.type != SettingType::choice || key.choices.size() > 1) << key.name;
+    for (const std::string& choice : key.choices) {
+      EXPECT_OK(Settings().set(key.name, choice));
+      ++choices;
+    }
+  }
+  EXPECT_GT(choices, 40);
+}
+
+TEST(VersionTest, IsThreeNumbersInCAndInCpp) {
+  EXPECT_THAT(version(), testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
+  EXPECT_STREQ(reel_version(), version());
 }
 
 TEST(SettingsTest, BitrateAndKeyframeIntervalReachTheEncoder) {

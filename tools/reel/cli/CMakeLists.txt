@@ -7,7 +7,6 @@ target_link_libraries(reel_command PRIVATE
   reel_launch reel_script Reel::reel PkgConfig::ReelFFmpeg CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 reel_share_headers(reel_command)
-target_compile_definitions(reel_command PRIVATE REEL_VERSION="${PROJECT_VERSION}")
 # The work is all in the library, and the parsers take long to optimise.
 target_compile_options(reel_command PRIVATE "$<$<CONFIG:Release>:-O1>")
 if(TARGET reel_shim)

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
-#include <reel/settings.hpp>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "tools/reel/cli/subcommand.hpp"
@@ -35,24 +33,10 @@ _reel() {{
 complete -F _reel reel
 )sh";
 
-/// A setting's values read "a, b, c", and may go on in prose. The choices are the plain words.
-std::vector<std::string_view> choices_in(std::string_view values) {
-  std::vector<std::string_view> choices;
-  while (!values.empty()) {
-    const std::string_view item = values.substr(0, values.find(", "));
-    values.remove_prefix(std::min(values.size(), item.size() + 2));
-    if (item.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") == item.npos)
-      choices.push_back(item);
-  }
-  return choices;
-}
-
 std::string offer_for(const Flag& flag) {
   if (flag.value == "FOLDER") return "-d";
   if (flag.value == "OUT" || flag.value == "FILE" || flag.value == "SCRIPT") return "-f";
-  const auto setting = std::ranges::find(setting_keys(), flag.name, &SettingKey::name);
-  const std::string& values = setting != setting_keys().end() ? setting->values : flag.choices;
-  return fmt::format("-W \"{}\"", fmt::join(choices_in(values), " "));
+  return fmt::format("-W \"{}\"", fmt::join(flag.choices, " "));
 }
 
 std::string case_for(const Subcommand& subcommand) {

@@ -39,7 +39,8 @@ Subcommand join_subcommand() {
       .run = run_join};
   for (const char* name : {"overwrite", "audio-codec", "audio-bitrate", "title", "metadata"}) {
     const SettingKey& key = *std::ranges::find(setting_keys(), name, &SettingKey::name);
-    command.flags.push_back({key.name, key.is_flag ? "" : key.values, key.help});
+    command.flags.push_back(
+        {key.name, key.is_flag ? "" : key.values, key.help, 0, "Options", key.choices});
   }
   return command;
 }

@@ -63,7 +63,7 @@ Arguments arguments_of(const Subcommand& subcommand, const CLI::App& parser, std
 int run(std::span<char*> words) {
   hide_keys_in_ffmpeg_log();
   CLI::App app("Frame capture and video recording for OpenGL programs", "reel");
-  app.set_version_flag("--version", "reel " REEL_VERSION);
+  app.set_version_flag("--version", fmt::format("reel {}", reel::version()));
   app.require_subcommand(1);
   app.footer("Each subcommand has its own --help, with examples.");
   std::vector<Subcommand> all;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <reel/log.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -55,7 +56,7 @@ reel \- record OpenGL programs to video
 \fBreel\fR \fISUBCOMMAND\fR [\fIOPTIONS\fR] [\fIOPERANDS\fR]
 .SH OPTIONS
 )",
-             REEL_VERSION);
+             version());
   print_flag({"help", "", "Print the help of reel, or of the subcommand before it.", 'h'});
   print_flag({"version", "", "Print the version."});
 

@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 #include <unistd.h>
+#include <reel/command.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -78,7 +79,7 @@ void add_settings(Options& options, Settings& settings) {
     const std::string help = key.is_flag ? key.help
                                          : fmt::format("{} Takes {}; default: {}.", key.help,
                                                        key.values, key.default_value);
-    options.push_back({{key.name, key.is_flag ? "" : "VALUE", help, 0, "Settings"},
+    options.push_back({{key.name, key.is_flag ? "" : "VALUE", help, 0, "Settings", key.choices},
                        [&](const std::string& value) { settings.set(key.name, value).value(); }});
   }
 }
@@ -113,19 +114,14 @@ Time parse_seconds(const std::string& text, bool may_be_zero) {
   return std::chrono::round<Time>(std::chrono::duration<double>(seconds));
 }
 
-// These two read a value just as the library reads its own.
 Size parse_size(const std::string& text) {
-  Settings scratch;
-  if (!scratch.set("size", text)) {
-    give_up("\"{}\" is not a size; give one such as 1280x720, with sides up to {}", text, max_side);
-  }
-  return *scratch.size;
+  if (const std::optional<Size> size = command::parse_size(text)) return *size;
+  give_up("\"{}\" is not a size; give one such as 1280x720, with sides up to {}", text, max_side);
 }
 
 bool parse_flag(const std::string& text) {
-  Settings scratch;
-  if (!scratch.set("vfr", text)) give_up("\"{}\" is neither true nor false", text);
-  return scratch.vfr;
+  if (const std::optional<bool> flag = command::parse_flag(text)) return *flag;
+  give_up("\"{}\" is neither true nor false", text);
 }
 
 }  // namespace reel::cli

@@ -37,7 +37,7 @@ std::uint64_t parse_count(const std::string& text, std::uint64_t least, std::uin
   return number;
 }
 
-Options render_options(RenderRequest& request, std::vector<std::string>& second) {
+Options render_options(RenderRequest& request) {
   using Text = const std::string&;
   Options options = run_options(request);
   options.insert(
@@ -55,38 +55,14 @@ Options render_options(RenderRequest& request, std::vector<std::string>& second)
        {{"contact-sheet", "FILE", "Write a picture of up to 20 frames from all over the video."},
         [&](Text text) { request.contact_sheet = text; }},
        {{"second", "KEY=VALUE", "A setting for the outputs after the first. May be repeated."},
-        [&](Text text) { second.push_back(text); }},
+        [&](Text text) {
+          if (!request.second) request.second.emplace();
+          request.second->set(text).value();
+        }},
        {{"wait", "SECONDS", "Give up if no frame comes in this time; 20 by default."},
         [&](Text text) { request.frame_wait = parse_seconds(text); }}});
   add_settings(options, request.settings);
   return options;
-}
-
-// Some settings of the first output can only be meant for all; others for all that can hold them.
-std::vector<Settings> second_settings(const Settings& first,
-                                      const std::vector<std::string>& assignments) {
-  if (assignments.empty()) return {};
-  const Settings shared{.fps = first.fps,
-                        .hardware = first.hardware,
-                        .animation_fps = first.animation_fps,
-                        .plays = first.plays,
-                        .colours = first.colours,
-                        .dither = first.dither,
-                        .overwrite = first.overwrite,
-                        .title = first.title,
-                        .metadata = first.metadata,
-                        .threads = first.threads};
-  std::vector<Settings> choices;
-  for (const bool alpha : {first.alpha, false}) {
-    for (const bool as_good : {true, false}) {
-      Settings& settings = choices.emplace_back(shared);
-      settings.alpha = alpha;
-      settings.lossless = as_good && first.lossless;
-      settings.quality = as_good ? first.quality : std::nullopt;
-      for (const std::string& assignment : assignments) settings.set(assignment).value();
-    }
-  }
-  return choices;
 }
 
 void check(const RenderRequest& request) {
@@ -94,7 +70,7 @@ void check(const RenderRequest& request) {
     give_up("name the program after --, as in: reel render -o demo.mp4 -t 10 -- ./game");
   if (request.outputs.empty()) give_up("name the video with -o");
   if (request.length && request.frames) give_up("give -t or --frames, and not both");
-  if (!request.second.empty() && request.outputs.size() < 2) give_up("--second needs a second -o");
+  if (request.second && request.outputs.size() < 2) give_up("--second needs a second -o");
   if (request.settings.replay) give_up("reel render keeps no replay buffer; leave out replay");
 }
 
@@ -105,9 +81,7 @@ bool is_comparison(const script::Cue& cue) {
 int render(const Arguments& arguments) {
   RenderRequest request;
   request.settings.mode = Mode::offline;
-  std::vector<std::string> second;
-  take_all(render_options(request, second), arguments);
-  request.second = second_settings(request.settings, second);
+  take_all(render_options(request), arguments);
   request.command = arguments.operands;
   check(request);
   if (request.settings.mode != Mode::offline)
@@ -126,11 +100,10 @@ int render(const Arguments& arguments) {
 
 Subcommand render_subcommand() {
   RenderRequest unused;
-  std::vector<std::string> unused_second;
   return {.name = "render",
           .summary = "Make the same smooth video of an OpenGL program in every run, with no screen",
           .details = render_details,
-          .flags = flags_of(render_options(unused, unused_second)),
+          .flags = flags_of(render_options(unused)),
           .takes_operands = true,
           .runs_program = true,
           .failure_status = recording_failed,

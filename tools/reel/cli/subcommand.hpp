@@ -15,7 +15,7 @@ struct Flag {
   std::string help;
   char letter = 0;
   std::string group = "Options";
-  std::string choices{};  // For completion, as "a, b, c". A setting's come from its table.
+  std::vector<std::string> choices{};  // For completion.
 };
 
 struct Arguments {

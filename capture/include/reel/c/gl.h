@@ -1,4 +1,4 @@
-/* Errors, logging, contexts and the pixels to read. */
+/* The version, errors, logging, contexts and the pixels to read. */
 #ifndef REEL_C_GL_H
 #define REEL_C_GL_H
 
@@ -7,6 +7,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/** The version of the library in use, such as "0.1.0". It is never freed. Thread: any. */
+REEL_API const char* reel_version(void);
 
 /** Why the calling thread's last failed call failed. Valid until that thread's next failure. */
 REEL_API const char* reel_last_error(void);

@@ -1,4 +1,4 @@
-/* Sound. */
+/* Audio. */
 #ifndef REEL_C_AUDIO_H
 #define REEL_C_AUDIO_H
 
@@ -19,7 +19,7 @@ typedef struct reel_audio_format {
   int32_t format;    /**< REEL_F32 or REEL_S16. */
   int32_t planar;    /**< Non-zero if each channel has its own array. */
   const char* track; /**< Sources that name the same track are mixed. */
-  int64_t delay_ns;  /**< From the push until the sound is heard; below zero for a microphone. */
+  int64_t delay_ns;  /**< From the push until the audio is heard; below zero for a microphone. */
 } reel_audio_format;
 
 /** Adds a source. A new track must be added before the first frame. */

@@ -34,7 +34,7 @@ typedef struct reel_moment {
   int32_t width, height;
 } reel_moment;
 
-/** One frame's sound, to be filled in. */
+/** One frame's audio, to be filled in. */
 typedef struct reel_sound_block {
   float* samples; /**< Interleaved, and silent to begin with. */
   size_t count;   /**< For each channel. */

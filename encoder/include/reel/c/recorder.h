@@ -20,7 +20,7 @@ REEL_API int32_t reel_start(reel_gl* gl, const char* output, const char* const* 
 REEL_API int32_t reel_start_without_gl(const char* output, const char* const* settings,
                                        reel_recorder** out);
 
-/** Receives each frame on a worker thread, in order. The frame is valid until it returns. */
+/** Receives each frame on a background thread, in order. The frame is valid until it returns. */
 typedef void (*reel_frame_callback)(void* user, const reel_frame* frame);
 
 /** Gives each frame to `callback` in place of an encoder. */

@@ -13,11 +13,8 @@ Film::Film(const RenderRequest& request, const ShootingPlan& plan, Mixer& mixer)
       sheet_(plan.taken, plan.settings.fps),
       shows_cursor_(request.cursor) {
   for (const std::string& output : std::span(request.outputs).subspan(1)) {
-    Result<Output> added = request.second.empty() ? recorder_.add_output(output)
-                                                  : recorder_.add_output(output, request.second[0]);
-    for (std::size_t i = 1; !added && i < request.second.size(); ++i)
-      added = recorder_.add_output(output, request.second[i]);
-    added.value();
+    (request.second ? recorder_.add_output(output, *request.second) : recorder_.add_output(output))
+        .value();
   }
 }
 

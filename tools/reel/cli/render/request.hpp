@@ -13,7 +13,7 @@ struct RenderRequest : RunRequest {
   std::uint64_t seed = 0;
   bool cursor = false;
   std::string contact_sheet;
-  std::vector<Settings> second;  // Each output after the first gets the first that it can hold.
+  std::optional<Settings> second;  // For the outputs after the first.
 };
 
 }  // namespace reel::cli
