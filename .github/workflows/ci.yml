@@ -21,5 +21,6 @@ jobs:
       # Without git the checkout is a plain folder, and the linters ask git for the files.
       - run: apt-get update -qq && apt-get install -qq --yes git ca-certificates
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }  # A test builds the released samples from the history.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run

@@ -67,3 +67,56 @@ try_installed() {
   try_screenshot c-build/screenshot
   try_command "$work/moved"
 }
+
+# all_headers "HEADER...": a source file that includes these, and then every public header.
+all_headers() {
+  local header
+  for header in $1 $(find "$REEL_SOURCE"/{base,capture,encoder}/include -type f -printf '%P\n' | sort); do
+    echo "#include <$header>"
+  done
+}
+
+# expect_no_macro_clash "HEADER..." COMPILER [FLAGS...]: after these headers, Reel's own come out of
+# the preprocessor as they do alone. A linker would miss a changed return type or inline function.
+expect_no_macro_clash() {
+  local before
+  for before in "" "$1"; do
+    all_headers "$before" |
+      "${@:2}" -std=c++20 -E "-I$REEL_SOURCE"/{base,capture,encoder}/include -isystem /usr/include/imgui -xc++ - |
+      awk '/^# [0-9]+ "/ { ours = $3 ~ /include\/reel\//; next } ours' | grep -vx 'using Status = Result<void>;' |
+      grep -oE '\w+|[^[:space:]]' >"tokens${before:+-after}.txt"
+  done
+  grep -qx Recorder tokens.txt || fail "the preprocessor gave none of Reel's headers"
+  diff -U3 tokens.txt tokens-after.txt || fail "a macro of $1 changes Reel's headers"
+}
+
+# run_after_headers "HEADER..." [FLAGS...]: a program that includes these first links and records.
+run_after_headers() {
+  expect_no_macro_clash "$1" c++ "${@:2}"
+  all_headers "$1" | cat - "$REEL_SOURCE/tests/adoption/after_headers.cpp" >after.cpp
+  c++ -std=c++20 "${@:2}" "-I$REEL_SOURCE"/{base,capture,encoder}/include -isystem /usr/include/imgui after.cpp \
+    "-L$REEL_BUILD/lib" "-Wl,-rpath,$REEL_BUILD/lib" -lreel -o after
+  rm -f after.mkv
+  ./after
+  expect "the video after $1" "$(probe after.mkv nb_read_frames)" 1
+}
+
+# write_examples TREE: all.c and all.cpp, with a function for each example in the manual of TREE that
+# is not a piece of one of its samples.
+write_examples() {
+  local language block
+  # Each block's first line tells the compiler where it is from.
+  awk '/^```c(pp)?$/ { block = "block" ++count "." substr($0, 4); print "#line", FNR + 1, "\"" FILENAME "\"" >block; next }
+       /^```/ { block = "" }
+       block { print >block }' "$1"/*.md "$1"/docs/*.md
+
+  cat "$1"/samples/*/*.c* | tr -d ' \n' >samples.txt
+  for language in c cpp; do
+    cp "$1/tests/programs/doc_examples.h${language#c}" "all.$language"
+    for block in block*."$language"; do
+      ! grep -qF -e "$(tail -n +2 "$block" | tr -d ' \n')" samples.txt || continue
+      printf 'void %s(void) {\n%s\n}\n' "${block%.*}" "$(sed 's/^#include.*//' "$block")" >>"all.$language"
+    done
+    grep -q '^void block' "all.$language" || fail "the manual has no example in $language"
+  done
+}

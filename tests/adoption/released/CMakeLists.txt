@@ -1,0 +1,38 @@
+# Builds the samples and the manual's examples of a release, from the folder RELEASE, on the libraries
+# in REEL_BUILD.
+cmake_minimum_required(VERSION 3.25)
+project(Released LANGUAGES C CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+find_package(PkgConfig REQUIRED)
+
+function(import_library name file)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${REEL_SOURCE}/\\1/include")
+  add_library(Reel::${name} INTERFACE IMPORTED)
+  target_include_directories(Reel::${name} INTERFACE ${ARGN})
+  target_link_libraries(Reel::${name} INTERFACE "${REEL_BUILD}/lib/lib${file}.so")
+endfunction()
+import_library(capture reel-capture base capture)
+import_library(reel reel base capture encoder)
+
+# The game's GL loader is generated, and today's game has the same one.
+function(reel_add_glad name)
+  set(folder "${REEL_BUILD}/samples/game/${name}")
+  add_library(${name} STATIC "${folder}/src/gl.c")
+  target_include_directories(${name} PUBLIC "${folder}/include")
+endfunction()
+add_subdirectory("${RELEASE}/samples" samples)
+
+find_package(glfw3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenGL REQUIRED)
+pkg_check_modules(Host REQUIRED IMPORTED_TARGET imgui sdl2)
+foreach(language IN ITEMS c cpp)
+  add_executable(examples-${language} "${RELEASE}/all.${language}")
+  target_link_libraries(examples-${language} PRIVATE Reel::reel glfw OpenGL::GL PkgConfig::Host)
+  set_target_properties(examples-${language} PROPERTIES ENABLE_EXPORTS ON)
+endforeach()
+add_executable(settings-fields settings_fields.cpp)
+target_link_libraries(settings-fields PRIVATE Reel::reel fmt::fmt)
