@@ -33,8 +33,8 @@ done
 )
 [[ -e played-on ]] || fail "a limit on files ended the program"
 
-timeout 60 reel record -o garbled.mkv --no-sound -- garbled-notes || fail "garbled notes give status $?"
-expect "the video after garbled notes" "$(probe garbled.mkv width,height)" 64,64
+timeout 60 reel record -o garbled.mkv --no-sound -- garbled-messages || fail "garbled messages give status $?"
+expect "the video after garbled messages" "$(probe garbled.mkv width,height)" 64,64
 within "its length" "$(duration garbled.mkv)" 0 60
 
 refused 125 "name the program" "${record[@]}"

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "tools/reel/script/schedule.hpp"
-#include "tools/reel/script/transcript.hpp"
+#include "tools/reel/script/script_writer.hpp"
 
 namespace reel::script {
 namespace {

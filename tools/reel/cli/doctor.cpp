@@ -6,8 +6,8 @@
 #include <reel/reel.hpp>
 
 #include "tools/reel/cli/subcommand.hpp"
-#include "tools/reel/launch/launch.hpp"
-#include "tools/reel/launch/sound_server.hpp"
+#include "tools/reel/launch/supervisor.hpp"
+#include "tools/reel/launch/pulse_connection.hpp"
 
 namespace reel::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "tools/reel/cli/options.hpp"
-#include "tools/reel/cli/record/session.hpp"
+#include "tools/reel/cli/record/record_run.hpp"
 
 namespace reel::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "tools/reel/cli/render/shoot.hpp"
+#include "tools/reel/cli/render/render_run.hpp"
 
 namespace reel::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <set>
 
-#include "tools/reel/launch/launch.hpp"
+#include "tools/reel/launch/supervisor.hpp"
 
 namespace reel::cli {
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "tools/reel/preload/unnoticed.hpp"
+#include "tools/reel/preload/run_guarded.hpp"
 
 namespace reel::preload {
 namespace {

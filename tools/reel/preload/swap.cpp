@@ -8,7 +8,7 @@
 #include "tools/reel/preload/clock/callers.hpp"
 #include "tools/reel/preload/clock/frames.hpp"
 #include "tools/reel/preload/swap_capture.hpp"
-#include "tools/reel/preload/unnoticed.hpp"
+#include "tools/reel/preload/run_guarded.hpp"
 #include "tools/reel/preload/x_windows.hpp"
 
 namespace reel::preload {

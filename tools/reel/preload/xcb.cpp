@@ -5,7 +5,7 @@
 #include "tools/reel/preload/clock/threads.hpp"
 #include "tools/reel/preload/hook.hpp"
 #include "tools/reel/preload/message_channel.hpp"
-#include "tools/reel/preload/unnoticed.hpp"
+#include "tools/reel/preload/run_guarded.hpp"
 
 namespace reel::preload::xcb {
 namespace {

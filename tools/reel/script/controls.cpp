@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "tools/reel/script/words.hpp"
+#include "tools/reel/script/line_reader.hpp"
 
 namespace reel::script {
 namespace {

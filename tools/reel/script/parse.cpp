@@ -3,7 +3,7 @@
 #include <set>
 
 #include "tools/reel/script/script.hpp"
-#include "tools/reel/script/words.hpp"
+#include "tools/reel/script/line_reader.hpp"
 
 namespace reel::script {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "tools/reel/script/words.hpp"
+#include "tools/reel/script/line_reader.hpp"
 
 namespace reel::script {
 namespace {

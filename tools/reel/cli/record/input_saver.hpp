@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "tools/reel/launch/keymap.hpp"
-#include "tools/reel/launch/note_receiver.hpp"
-#include "tools/reel/script/transcript.hpp"
+#include "tools/reel/launch/message_receiver.hpp"
+#include "tools/reel/script/script_writer.hpp"
 
 namespace reel::cli {
 

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "tools/reel/cli/control.hpp"
-#include "tools/reel/cli/record/take.hpp"
+#include "tools/reel/cli/record/record_writer.hpp"
 
 namespace reel::cli {
 

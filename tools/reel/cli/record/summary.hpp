@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/reel/cli/record/take.hpp"
+#include "tools/reel/cli/record/record_writer.hpp"
 
 namespace reel::cli {
 

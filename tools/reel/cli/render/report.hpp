@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/reel/cli/render/film.hpp"
+#include "tools/reel/cli/render/render_writer.hpp"
 
 namespace reel::cli {
 

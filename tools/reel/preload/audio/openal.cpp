@@ -2,7 +2,7 @@
 // only when it is asked to.
 #include <vector>
 
-#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/audio/audio_stream.hpp"
 #include "tools/reel/preload/clock/callers.hpp"
 #include "tools/reel/preload/hook.hpp"
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/audio/audio_stream.hpp"
 #include "tools/reel/preload/clock/callers.hpp"
 #include "tools/reel/preload/clock/scheduler.hpp"
 #include "tools/reel/preload/hook.hpp"

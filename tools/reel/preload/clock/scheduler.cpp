@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/audio/audio_stream.hpp"
 #include "tools/reel/preload/clock/frames.hpp"
-#include "tools/reel/preload/clock/keeper.hpp"
+#include "tools/reel/preload/clock/clock_thread.hpp"
 #include "tools/reel/preload/clock/libc.hpp"
 
 namespace reel::preload::timing {

@@ -4,8 +4,8 @@
 #include <reel/screenshot.hpp>
 
 #include "tools/reel/cli/render/contact_sheet.hpp"
-#include "tools/reel/cli/render/shooting_plan.hpp"
-#include "tools/reel/cli/render/soundtrack.hpp"
+#include "tools/reel/cli/render/render_plan.hpp"
+#include "tools/reel/cli/render/audio_writer.hpp"
 #include "tools/reel/launch/frame_receiver.hpp"
 
 namespace reel::cli {

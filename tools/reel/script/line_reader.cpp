@@ -1,4 +1,4 @@
-#include "tools/reel/script/words.hpp"
+#include "tools/reel/script/line_reader.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include <reel/recorder.hpp>
 
 #include "tools/reel/cli/render/digest.hpp"
-#include "tools/reel/cli/render/mixer.hpp"
+#include "tools/reel/cli/render/program_audio.hpp"
 
 namespace reel::cli {
 

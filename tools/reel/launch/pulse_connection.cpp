@@ -1,4 +1,4 @@
-#include "tools/reel/launch/sound_server.hpp"
+#include "tools/reel/launch/pulse_connection.hpp"
 
 #include <pulse/pulseaudio.h>
 

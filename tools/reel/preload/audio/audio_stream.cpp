@@ -1,4 +1,4 @@
-#include "tools/reel/preload/audio/voice.hpp"
+#include "tools/reel/preload/audio/audio_stream.hpp"
 
 #include <pthread.h>
 

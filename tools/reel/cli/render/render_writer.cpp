@@ -1,4 +1,4 @@
-#include "tools/reel/cli/render/film.hpp"
+#include "tools/reel/cli/render/render_writer.hpp"
 
 #include "tools/reel/cli/render/cursor.hpp"
 #include "tools/reel/cli/terminal.hpp"

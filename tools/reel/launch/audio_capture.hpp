@@ -5,7 +5,7 @@
 #include <list>
 
 #include "tools/reel/launch/process.hpp"
-#include "tools/reel/launch/sound_server.hpp"
+#include "tools/reel/launch/pulse_connection.hpp"
 
 struct pa_sink_input_info;
 struct pa_stream;

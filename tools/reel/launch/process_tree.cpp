@@ -1,4 +1,4 @@
-#include "tools/reel/launch/program.hpp"
+#include "tools/reel/launch/process_tree.hpp"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -1,4 +1,4 @@
-#include "tools/reel/cli/record/session.hpp"
+#include "tools/reel/cli/record/record_run.hpp"
 
 #include <csignal>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "tools/reel/cli/render/shooting_plan.hpp"
+#include "tools/reel/cli/render/render_plan.hpp"
 
 #include <fmt/format.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "tools/reel/preload/clock/keeper.hpp"
+#include "tools/reel/preload/clock/clock_thread.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "tools/reel/launch/launch.hpp"
+#include "tools/reel/launch/supervisor.hpp"
 
 #include <sys/personality.h>
 

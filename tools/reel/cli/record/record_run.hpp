@@ -3,8 +3,8 @@
 #include "tools/reel/cli/record/input_saver.hpp"
 #include "tools/reel/cli/record/remote_control.hpp"
 #include "tools/reel/cli/record/status_line.hpp"
-#include "tools/reel/launch/launch.hpp"
-#include "tools/reel/launch/sound_capture.hpp"
+#include "tools/reel/launch/supervisor.hpp"
+#include "tools/reel/launch/audio_capture.hpp"
 
 namespace reel::cli {
 

@@ -1,4 +1,4 @@
-#include "tools/reel/script/transcript.hpp"
+#include "tools/reel/script/script_writer.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tools/reel/cli/render/mixer.hpp"
+#include "tools/reel/cli/render/program_audio.hpp"
 
 #include <algorithm>
 #include <cmath>

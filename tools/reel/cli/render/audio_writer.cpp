@@ -1,4 +1,4 @@
-#include "tools/reel/cli/render/soundtrack.hpp"
+#include "tools/reel/cli/render/audio_writer.hpp"
 
 extern "C" {
 #include <libavutil/mathematics.h>

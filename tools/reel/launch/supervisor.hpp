@@ -2,7 +2,7 @@
 
 #include "tools/reel/launch/diagnosis.hpp"
 #include "tools/reel/launch/frame_receiver.hpp"
-#include "tools/reel/launch/program.hpp"
+#include "tools/reel/launch/process_tree.hpp"
 #include "tools/reel/launch/run_folder.hpp"
 #include "tools/reel/launch/signals.hpp"
 #include "tools/reel/launch/virtual_display.hpp"

@@ -1,4 +1,4 @@
-#include "tools/reel/cli/render/shoot.hpp"
+#include "tools/reel/cli/render/render_run.hpp"
 
 #include <strings.h>
 

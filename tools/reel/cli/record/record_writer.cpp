@@ -1,4 +1,4 @@
-#include "tools/reel/cli/record/take.hpp"
+#include "tools/reel/cli/record/record_writer.hpp"
 
 #include <algorithm>
 #include <cmath>

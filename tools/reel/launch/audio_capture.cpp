@@ -1,4 +1,4 @@
-#include "tools/reel/launch/sound_capture.hpp"
+#include "tools/reel/launch/audio_capture.hpp"
 
 #include <pulse/pulseaudio.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "tools/reel/launch/hands.hpp"
+#include "tools/reel/launch/input_injector.hpp"
 
 #include <xcb/xtest.h>
 

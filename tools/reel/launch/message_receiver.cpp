@@ -1,4 +1,4 @@
-#include "tools/reel/launch/note_receiver.hpp"
+#include "tools/reel/launch/message_receiver.hpp"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/reel/cli/render/shooting_plan.hpp"
-#include "tools/reel/launch/hands.hpp"
+#include "tools/reel/cli/render/render_plan.hpp"
+#include "tools/reel/launch/input_injector.hpp"
 
 namespace reel::cli {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tools/reel/cli/render/film.hpp"
-#include "tools/reel/cli/render/performer.hpp"
-#include "tools/reel/launch/launch.hpp"
+#include "tools/reel/cli/render/render_writer.hpp"
+#include "tools/reel/cli/render/script_player.hpp"
+#include "tools/reel/launch/supervisor.hpp"
 
 namespace reel::cli {
 

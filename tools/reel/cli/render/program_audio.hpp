@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "tools/reel/launch/note_receiver.hpp"
+#include "tools/reel/launch/message_receiver.hpp"
 
 struct SwrContext;
 

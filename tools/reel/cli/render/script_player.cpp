@@ -1,4 +1,4 @@
-#include "tools/reel/cli/render/performer.hpp"
+#include "tools/reel/cli/render/script_player.hpp"
 
 namespace reel::cli {
 
