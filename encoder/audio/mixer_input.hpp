@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
-
 #include "encoder/audio/drift_tracker.hpp"
+#include "encoder/audio/resampled_audio.hpp"
 #include "encoder/audio/source_queue.hpp"
 
 namespace reel {
@@ -20,43 +19,32 @@ class MixerInput {
   std::int64_t drain();
 
   /// Changes the output format, and converts the audio that is already buffered.
-  void set_track_format(PcmFormat track);
+  void set_track_format(PcmFormat track) { audio_.set_track_format(track); }
 
   /// After the last `drain`: adds what the resampler still holds.
-  void finish() { convert(nullptr, 0); }
+  void finish() { audio_.finish(); }
 
   /// Where the samples so far end.
-  std::int64_t end() const { return end_; }
+  std::int64_t end() const { return audio_.end(); }
 
   /// Adds its part of the samples from `first` on to `mix`, and forgets all up to their end.
-  void mix_into(std::span<float> mix, std::int64_t first);
+  void mix_into(std::span<float> mix, std::int64_t first) {
+    audio_.mix_into(mix, first, queue_->gain);
+  }
 
   SourceQueue& queue() const { return *queue_; }
 
   /// Whether the host has released the source, and all its audio is mixed.
-  bool is_finished() const { return source_released_ && chunks_.empty(); }
+  bool is_finished() const { return source_released_ && audio_.empty(); }
 
  private:
-  struct Chunk {
-    std::int64_t first;
-    std::vector<float> samples;
-  };
-
   void position_block(const SourceQueue::Block& block);
-  void move_end_by(double seconds);
-  void convert(const std::uint8_t* bytes, int count);
-  std::int64_t end_of(const Chunk& chunk) const {
-    return chunk.first + std::ssize(chunk.samples) / track_.channels;
-  }
 
   std::shared_ptr<SourceQueue> queue_;
-  PcmFormat track_;
   double delay_;
   bool offline_;
-  Resampler resampler_;
+  ResampledAudio audio_;
   DriftTracker drift_;
-  std::deque<Chunk> chunks_;
-  std::int64_t end_;
   std::vector<std::uint8_t> bytes_;
   bool source_released_ = false;
 };

@@ -115,15 +115,15 @@ TEST(FuzzTest, AScriptGivesEventsInOrderOrTheLineOfItsMistake) {
       const auto parsed = script::parse(text);
       const auto* good = std::get_if<script::Script>(&parsed);
       const auto result = good ? script::schedule(*good, random.of({0.01, 29.97, 60.0, 1000.0}))
-                               : std::get<script::Mistake>(parsed);
-      if (const auto* mistake = std::get_if<script::Mistake>(&result)) {
+                               : std::get<script::ScriptError>(parsed);
+      if (const auto* mistake = std::get_if<script::ScriptError>(&result)) {
         const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
         ASSERT_LE(mistake->line, std::ranges::count_if(text, ends_line)) << text;
         ASSERT_THAT(mistake->message, Not(IsEmpty())) << text;
         continue;
       }
       const auto& [events, frames] = std::get<script::Schedule>(result);
-      ASSERT_TRUE(std::ranges::is_sorted(events, {}, &script::Cue::frame)) << text;
+      ASSERT_TRUE(std::ranges::is_sorted(events, {}, &script::TimedEvent::frame)) << text;
       ASSERT_TRUE(events.empty() || (events.front().frame >= 0 && events.back().frame <= frames))
           << text;
     }

@@ -15,9 +15,9 @@ int main() {
 
   const Time now = std::chrono::steady_clock::now().time_since_epoch();
   bool all_sent = true;
-  const auto send = [&](const ipc::FrameMessage& note, std::size_t bytes) {
+  const auto send = [&](const ipc::FrameMessage& message, std::size_t bytes) {
     const ipc::Descriptor memory = ipc::new_memory_file(bytes);
-    all_sent &= channel->send(std::as_bytes(std::span(&note, 1)), memory.get());
+    all_sent &= channel->send(std::as_bytes(std::span(&message, 1)), memory.get());
   };
   constexpr Size large{512, 512};
   constexpr std::size_t large_bytes = std::size_t{4} * large.width * large.height;

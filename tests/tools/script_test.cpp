@@ -12,26 +12,26 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::variant<Schedule, Mistake> laid_out(std::string_view text, double rate) {
+std::variant<Schedule, ScriptError> laid_out(std::string_view text, double rate) {
   const auto parsed = parse(text);
-  if (const auto* mistake = std::get_if<Mistake>(&parsed)) return *mistake;
+  if (const auto* error = std::get_if<ScriptError>(&parsed)) return *error;
   return schedule(std::get<Script>(parsed), rate);
 }
 
 /// Each cue as its frame and a word, and then the script's length; or else the mistake.
 std::string cues_of(std::string_view text, double rate = 60) {
   const auto result = laid_out(text, rate);
-  if (const auto* mistake = std::get_if<Mistake>(&result))
-    return "line " + std::to_string(mistake->line) + ": " + mistake->message;
+  if (const auto* error = std::get_if<ScriptError>(&result))
+    return "line " + std::to_string(error->line) + ": " + error->message;
   std::string all;
-  for (const Cue& cue : std::get<Schedule>(result).cues) {
-    all += std::to_string(cue.frame);
-    if (const auto* change = std::get_if<Change>(&cue.event)) {
+  for (const TimedEvent& event : std::get<Schedule>(result).events) {
+    all += std::to_string(event.frame);
+    if (const auto* change = std::get_if<Change>(&event.action)) {
       all += (change->down ? "+" : "-") + name_of(change->control);
-    } else if (const auto* motion = std::get_if<Motion>(&cue.event)) {
+    } else if (const auto* motion = std::get_if<Motion>(&event.action)) {
       all += (motion->relative ? "~" : "@") + std::to_string(motion->to.x) + "," +
              std::to_string(motion->to.y);
-    } else if (const auto* marker = std::get_if<Marker>(&cue.event)) {
+    } else if (const auto* marker = std::get_if<Marker>(&event.action)) {
       all += ":" + marker->title;
     }
     all += " ";
@@ -53,7 +53,7 @@ TEST(ScriptTest, PutsEachEventOnItsFrame) {
   EXPECT_EQ(cues_of("wait 1s\nmarker Level 2  # the hard one"), "60:Level 2 =61");
 }
 
-TEST(ScriptTest, LetsNoRoundingAddUp) {
+TEST(ScriptTest, AccumulatesNoRoundingError) {
   std::string text;
   for (int i = 0; i < 1000; ++i) text += "wait 10ms\n";
   EXPECT_EQ(cues_of(text + "marker end"), "600:end =601");
@@ -65,7 +65,7 @@ TEST(ScriptTest, ShowsEveryTapToAProgramThatLooksOnceAFrame) {
   EXPECT_EQ(cues_of("at 1s\nhold a\nrelease a\nhold a"), "60+a 61-a 62+a =63");
 }
 
-TEST(ScriptTest, ReadsAScriptAlikeHoweverItWasSaved) {
+TEST(ScriptTest, ReadsAScriptTheSameHoweverItWasSaved) {
   const std::string plain = cues_of("wait 1.5s\npress enter\nhold a for 1s\n");
   ASSERT_EQ(plain, "90+enter 93-enter 96+a 156-a =157");
   for (const char* text :
@@ -84,7 +84,7 @@ TEST(ScriptTest, KeepsTextAsItIsWritten) {
   EXPECT_EQ(std::get<Compare>(script[1].action), (Compare{"C:\\My Ref.png", 2, 9}));
 }
 
-TEST(ScriptTest, NamesTheLineOfAMistakeAndTheNearestWord) {
+TEST(ScriptTest, NamesTheLineOfAnErrorAndTheNearestWord) {
   const std::pair<std::string, const char*> cases[] = {
       {"\r\n# intro\r\nperss a", "line 3: \"perss\" is not a step; did you mean \"press\"?"},
       {"press ctrl+Entre", "did you mean \"enter\"?"},
@@ -103,14 +103,14 @@ TEST(ScriptTest, NamesTheLineOfAMistakeAndTheNearestWord) {
       {"type \"abc", "the closing \" is missing"},
       {"screenshot my shot.png", "\"shot.png\" is one word too many"},
       {std::string("\xff\xfew\0", 4), "save the script as UTF-8"},
-      {std::string(longest_line + 1, 'a'), "longer than 4096 bytes"},
-      {std::string(longest_script + 1, '\n'), "larger than 8 MB"},
+      {std::string(max_line_bytes + 1, 'a'), "longer than 4096 bytes"},
+      {std::string(max_script_bytes + 1, '\n'), "larger than 8 MB"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(cues_of(text), HasSubstr(message));
 }
 
-TEST(ScriptTest, PlaysBackWhatWasTranscribed) {
-  Transcript transcript;
+TEST(ScriptTest, PlaysBackTheInputThatWasSaved) {
+  ScriptWriter transcript;
   const Control left = *control_named("left");
   std::string text = transcript.change(10ms, left, false);  // Held since before the start.
   text += transcript.change(500ms, left, true);
@@ -121,9 +121,9 @@ TEST(ScriptTest, PlaysBackWhatWasTranscribed) {
   EXPECT_EQ(cues_of(text), "30+left 60@30,0 60+0x5 60-0x5 120-left =121");
 }
 
-TEST(ScriptTest, TranscribesAnyPlayAsAScriptWithNoMistake) {
+TEST(ScriptTest, WritesAnyInputAsAScriptWithNoError) {
   std::mt19937 random(1);
-  Transcript transcript;
+  ScriptWriter transcript;
   std::string text;
   for (int i = 0; i < 2000; ++i) {
     const auto code = static_cast<std::uint32_t>(random() % 300 + (i % 3 == 0 ? 0xfed4 : 0));

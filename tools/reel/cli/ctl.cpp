@@ -9,8 +9,6 @@
 namespace reel::cli {
 namespace {
 
-using launch::give_up;
-
 struct Verb {
   std::string_view name;
   std::string_view argument;
@@ -42,12 +40,12 @@ std::string ctl_details() {
 }
 
 ControlMessage request_from(const std::vector<std::string>& words) {
-  if (words.empty()) give_up("name a command; see reel ctl --help");
+  if (words.empty()) refuse("name a command; see reel ctl --help");
   const auto* verb = std::ranges::find(verbs, words[0], &Verb::name);
-  if (verb == verbs.end()) give_up("unknown command \"{}\"; see reel ctl --help", words[0]);
+  if (verb == verbs.end()) refuse("unknown command \"{}\"; see reel ctl --help", words[0]);
   const std::size_t most = verb->argument.empty() ? 1 : 2;
   if (words.size() > most || (words.size() < most && !verb->argument.starts_with('['))) {
-    give_up("usage: reel ctl {} {}", verb->name, verb->argument);
+    refuse("usage: reel ctl {} {}", verb->name, verb->argument);
   }
   if (words.size() == 1) return {words[0]};
   // The recording has a current folder of its own.
@@ -66,18 +64,16 @@ ipc::Channel connect_to_recording(const std::string& wanted) {
     processes.push_back(run.process);
   }
   if (channels.empty())
-    give_up("no reel record is running{}", wanted.empty() ? "" : " with the PID " + wanted);
+    refuse("no reel record is running{}", wanted.empty() ? "" : " with the PID " + wanted);
   if (channels.size() > 1) {
-    give_up("several recordings are running; choose one with --pid: {}",
-            fmt::join(processes, ", "));
+    refuse("several recordings are running; choose one with --pid: {}", fmt::join(processes, ", "));
   }
   return std::move(channels[0]);
 }
 
 int control(const Arguments& arguments) {
   const ControlMessage request = request_from(arguments.operands);
-  if (request.body.size() > ControlMessage::max_bytes / 2)
-    give_up("the argument is over 8 KB long");
+  if (request.body.size() > ControlMessage::max_bytes / 2) refuse("the argument is over 8 KB long");
   ipc::Channel channel =
       connect_to_recording(arguments.flags.empty() ? "" : arguments.flags.back().value);
   std::optional<ControlMessage> reply;
@@ -85,8 +81,8 @@ int control(const Arguments& arguments) {
     channel.wait();
     reply = ControlMessage::receive(channel);
   }
-  if (!reply) give_up("the recording ended before it answered");
-  if (reply->head != "ok") give_up("{}", reply->body);
+  if (!reply) refuse("the recording ended before it answered");
+  if (reply->head != "ok") refuse("{}", reply->body);
   if (!reply->body.empty()) fmt::print("{}\n", reply->body);
   return 0;
 }

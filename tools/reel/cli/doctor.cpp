@@ -6,17 +6,15 @@
 #include <reel/reel.hpp>
 
 #include "tools/reel/cli/subcommand.hpp"
-#include "tools/reel/launch/supervisor.hpp"
 #include "tools/reel/launch/pulse_connection.hpp"
+#include "tools/reel/launch/supervisor.hpp"
 
 namespace reel::cli {
 namespace {
 
-using launch::give_up;
-
 /// Prints what `probe` returns, or else what it throws and the remedy.
-bool examine(std::string_view subject, std::string_view remedy,
-             const std::function<std::string()>& probe) {
+bool run_probe(std::string_view subject, std::string_view remedy,
+               const std::function<std::string()>& probe) {
   bool works = true;
   std::string finding;
   try {
@@ -31,25 +29,26 @@ bool examine(std::string_view subject, std::string_view remedy,
 }
 
 // A broken driver can crash or hang, and that is a finding too.
-bool examine_apart(std::string_view subject, std::string_view remedy,
-                   const std::function<std::string()>& probe) {
-  constexpr unsigned patience_seconds = 30;
+bool run_probe_in_child(std::string_view subject, std::string_view remedy,
+                        const std::function<std::string()>& probe) {
+  constexpr unsigned timeout_seconds = 30;
   const pid_t child = ipc::checked(fork(), "cannot start a probe");
   if (child == 0) {
-    alarm(patience_seconds);
-    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);  // Encoders talk a lot.
-    _exit(examine(subject, remedy, probe) ? 0 : 1);
+    alarm(timeout_seconds);
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);  // Encoders log a lot.
+    _exit(run_probe(subject, remedy, probe) ? 0 : 1);
   }
   int status = 0;
   waitpid(child, &status, 0);
   if (WIFEXITED(status)) return WEXITSTATUS(status) == 0;
-  return examine(subject, remedy, []() -> std::string { give_up("the driver crashed or hung"); });
+  return run_probe(subject, remedy,
+                   []() -> std::string { fail(ErrorCode::system, "the driver crashed or hung"); });
 }
 
 // By dlopen, since `reel` itself must start on a machine with no GL.
 std::string probe_gl() {
   void* library = dlopen("libEGL.so.1", RTLD_LAZY);
-  if (library == nullptr) give_up("libEGL.so.1 is missing");
+  if (library == nullptr) fail(ErrorCode::system, "libEGL.so.1 is missing");
   const auto load = reinterpret_cast<void* (*)(const char*)>(dlsym(library, "eglGetProcAddress"));
   const auto call = [&]<class Result, class... Arguments>(Result, const char* name,
                                                           Arguments... arguments) {
@@ -70,7 +69,7 @@ std::string probe_gl() {
     return fmt::format("{} on {}", call("", "glGetString", version),
                        call("", "glGetString", renderer));
   }
-  give_up("EGL gives no OpenGL context");
+  fail(ErrorCode::system, "EGL gives no OpenGL context");
 }
 
 std::string probe_display() {
@@ -78,7 +77,7 @@ std::string probe_display() {
     const char* value = std::getenv(name);
     if (value != nullptr && value[0] != 0) return fmt::format("{} is {}", name, value);
   }
-  give_up("neither DISPLAY nor WAYLAND_DISPLAY is set");
+  fail(ErrorCode::system, "neither DISPLAY nor WAYLAND_DISPLAY is set");
 }
 
 std::string probe_encoder(const std::string& codec, const std::filesystem::path& folder) {
@@ -93,35 +92,37 @@ std::string probe_encoder(const std::string& codec, const std::filesystem::path&
   } catch (const Failure& failure) {
     const std::string_view message = failure.what();
     const std::string about_the_file = fmt::format("cannot write \"{}\": ", path.string());
-    give_up("{}", message.substr(message.starts_with(about_the_file) ? about_the_file.size() : 0));
+    fail(ErrorCode::system, "{}",
+         message.substr(message.starts_with(about_the_file) ? about_the_file.size() : 0));
   }
 }
 
 int doctor(const Arguments& /*arguments*/) {
   set_log_handler(LogLevel::off);
   const launch::RunFolder folder;
-  const bool has_shim = examine("shim", "", [] { return launch::find_shim().string(); });
-  examine_apart("OpenGL", "install libegl1, libegl-mesa0 and libgl1-mesa-dri, or your GPU's driver",
-                probe_gl);
-  examine("display", "use --headless", probe_display);
-  examine("headless", "", [&] {
+  const bool has_shim = run_probe("shim", "", [] { return launch::find_shim().string(); });
+  run_probe_in_child("OpenGL",
+                     "install libegl1, libegl-mesa0 and libgl1-mesa-dri, or your GPU's driver",
+                     probe_gl);
+  run_probe("display", "use --headless", probe_display);
+  run_probe("headless", "", [&] {
     const launch::VirtualDisplay display({64, 64}, folder.path());
     return "Xvfb starts";
   });
-  examine("sound", "install and start pipewire-pulse or pulseaudio", [] {
-    const launch::SoundServer server;
+  run_probe("sound", "install and start pipewire-pulse or pulseaudio", [] {
+    const launch::PulseConnection server;
     return "the sound server answers";
   });
 
-  const auto examine_encoder = [&](const char* codec, const char* remedy) {
-    return examine_apart(codec, remedy, [&] { return probe_encoder(codec, folder.path()); });
+  const auto check_encoder = [&](const char* codec, const char* remedy) {
+    return run_probe_in_child(codec, remedy, [&] { return probe_encoder(codec, folder.path()); });
   };
   bool has_encoder = false;
   for (const char* family : {"h264", "hevc", "vp9", "av1", "prores", "ffv1"}) {
-    has_encoder |= examine_encoder(family, "install a fuller build of FFmpeg");
+    has_encoder |= check_encoder(family, "install a fuller build of FFmpeg");
   }
-  examine_encoder("h264_nvenc", "it needs an NVIDIA GPU and libnvidia-encode1");
-  examine_encoder("h264_vaapi", "it needs an AMD or Intel GPU and va-driver-all");
+  check_encoder("h264_nvenc", "it needs an NVIDIA GPU and libnvidia-encode1");
+  check_encoder("h264_vaapi", "it needs an AMD or Intel GPU and va-driver-all");
   return has_shim && has_encoder ? 0 : 1;
 }
 

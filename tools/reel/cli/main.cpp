@@ -25,8 +25,8 @@ void declare(CLI::App& app, const Subcommand& subcommand) {
 }
 
 // Else a flag's value would be run as the program, or the program would lose flags to Reel.
-void refuse_strays(const std::vector<std::string>& loose, std::span<char*> words,
-                   std::size_t dashes) {
+void refuse_loose_arguments(const std::vector<std::string>& loose, std::span<char*> words,
+                            std::size_t dashes) {
   if (loose.empty()) return;
   if (dashes == words.size() && loose.size() < words.size() &&
       std::equal(loose.rbegin(), loose.rend(), words.rbegin())) {
@@ -54,7 +54,7 @@ Arguments arguments_of(const Subcommand& subcommand, const CLI::App& parser, std
     }
     arguments.operands.push_back(word);
   }
-  if (subcommand.runs_program) refuse_strays(arguments.operands, words, dashes);
+  if (subcommand.runs_program) refuse_loose_arguments(arguments.operands, words, dashes);
   const std::span after_dashes = words.subspan(std::min(dashes + 1, words.size()));
   arguments.operands.insert(arguments.operands.end(), after_dashes.begin(), after_dashes.end());
   return arguments;

@@ -12,8 +12,6 @@
 namespace reel::cli {
 namespace {
 
-using launch::give_up;
-
 constexpr const char* config_flag = "config";
 
 const Option& option_named(const Options& options, std::string_view key) {
@@ -23,7 +21,7 @@ const Option& option_named(const Options& options, std::string_view key) {
   for (const Option& option : options) {
     if (option.flag.name == name) return option;
   }
-  give_up("unknown key \"{}\"; the keys are the long flags in --help", key);
+  refuse("unknown key \"{}\"; the keys are the long flags in --help", key);
 }
 
 std::string text_of(const toml::node& node) {
@@ -31,7 +29,7 @@ std::string text_of(const toml::node& node) {
   if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
   if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
   if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
-  give_up("the value must be a string, a number, true or false");
+  refuse("the value must be a string, a number, true or false");
 }
 
 void take_node(const Option& option, const toml::node& node) {
@@ -50,8 +48,8 @@ void take_file(const Options& options, const std::string& path, const Arguments&
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(path, error);
   if (!error && access(path.c_str(), R_OK) != 0) error = {errno, std::generic_category()};
-  if (error) give_up("cannot read \"{}\": {}", path, error.message());
-  if (bytes > largest) give_up("\"{}\" is over 1 MB, which is too large for settings", path);
+  if (error) refuse("cannot read \"{}\": {}", path, error.message());
+  if (bytes > largest) refuse("\"{}\" is over 1 MB, which is too large for settings", path);
 
   toml::source_index line = 0;
   try {
@@ -65,10 +63,10 @@ void take_file(const Options& options, const std::string& path, const Arguments&
       if (!replaced || node.is_table()) take_node(option, node);
     }
   } catch (const toml::parse_error& mistake) {
-    give_up("{}, line {}: {} (in TOML, text goes in quotes)", path, mistake.source().begin.line,
-            mistake.description());
+    refuse("{}, line {}: {} (in TOML, text goes in quotes)", path, mistake.source().begin.line,
+           mistake.description());
   } catch (const std::runtime_error& mistake) {
-    give_up("{}, line {}: {}", path, line, mistake.what());
+    refuse("{}, line {}: {}", path, line, mistake.what());
   }
 }
 
@@ -109,19 +107,19 @@ Time parse_seconds(const std::string& text, bool may_be_zero) {
   if (unit == "ms") seconds /= 1000;
   const bool in_range = (seconds > 0 || (may_be_zero && seconds == 0)) && seconds <= longest;
   if (error != std::errc() || (!unit.empty() && unit != "s" && unit != "ms") || !in_range) {
-    give_up("\"{}\" is not a time; give seconds above zero, such as 10 or 2.5", text);
+    refuse("\"{}\" is not a time; give seconds above zero, such as 10 or 2.5", text);
   }
   return std::chrono::round<Time>(std::chrono::duration<double>(seconds));
 }
 
 Size parse_size(const std::string& text) {
   if (const std::optional<Size> size = command::parse_size(text)) return *size;
-  give_up("\"{}\" is not a size; give one such as 1280x720, with sides up to {}", text, max_side);
+  refuse("\"{}\" is not a size; give one such as 1280x720, with sides up to {}", text, max_side);
 }
 
 bool parse_flag(const std::string& text) {
   if (const std::optional<bool> flag = command::parse_flag(text)) return *flag;
-  give_up("\"{}\" is neither true nor false", text);
+  refuse("\"{}\" is neither true nor false", text);
 }
 
 }  // namespace reel::cli

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "tools/reel/cli/options.hpp"
 #include "tools/reel/cli/record/record_run.hpp"
 
@@ -7,7 +8,6 @@ namespace reel::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using launch::give_up;
 
 constexpr const char* record_details =
     R"(Usage in full: reel record -o OUT [OPTIONS] -- PROGRAM [ARGUMENTS...]
@@ -23,9 +23,9 @@ failed; 126 if the program cannot be run; 127 if it is not found.)";
 
 ipc::Readback parse_readback(const std::string& text) {
   for (std::size_t i = 0; i < ipc::readback_names.size(); ++i) {
-    if (strcasecmp(text.c_str(), ipc::readback_names[i]) == 0) return static_cast<ipc::Readback>(i);
+    if (lower_case(text) == ipc::readback_names[i]) return static_cast<ipc::Readback>(i);
   }
-  give_up("readback cannot be \"{}\"; it takes auto, ring, direct", text);
+  refuse("readback cannot be \"{}\"; it takes auto, ring, direct", text);
 }
 
 /// The two flags are kept apart, so that their order makes no difference.
@@ -74,21 +74,21 @@ Options record_options(RecordRequest& request, MicrophoneChoice& microphone) {
 
 void check(const RecordRequest& request) {
   if (request.command.empty())
-    give_up("name the program after --, as in: reel record -o run.mp4 -- ./game");
+    refuse("name the program after --, as in: reel record -o run.mp4 -- ./game");
   if (request.outputs.empty() && !request.settings.replay) {
-    give_up("name the video with -o, or keep a replay buffer with --replay SECONDS");
+    refuse("name the video with -o, or keep a replay buffer with --replay SECONDS");
   }
   if (request.settings.shard) {
-    give_up(
+    refuse(
         "shards need a program that repeats its frames exactly; leave out shard, or use reel "
         "render");
   }
   if (request.microphone && request.settings.mode == Mode::offline) {
-    give_up("a microphone needs real time; leave out mode=offline");
+    refuse("a microphone needs real time; leave out mode=offline");
   }
   check_run(request, {request.input_script});
   if (!request.clips_folder.empty() && !fs::is_directory(request.clips_folder)) {
-    give_up("there is no folder \"{}\" for clips", request.clips_folder);
+    refuse("there is no folder \"{}\" for clips", request.clips_folder);
   }
 }
 
@@ -99,7 +99,7 @@ int record(const Arguments& arguments) {
   request.microphone = microphone.settle(arguments);
   request.command = arguments.operands;
   check(request);
-  return status_of_launch([&] { return Session(request).run(); });
+  return status_of_launch([&] { return RecordRun(request).run(); });
 }
 
 }  // namespace

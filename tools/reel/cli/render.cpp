@@ -6,8 +6,6 @@
 namespace reel::cli {
 namespace {
 
-using launch::give_up;
-
 constexpr const char* render_details =
     R"(Usage in full: reel render -o OUT [-t SECONDS | --frames N] [OPTIONS] -- PROGRAM [ARGUMENTS...]
 
@@ -33,7 +31,7 @@ std::uint64_t parse_count(const std::string& text, std::uint64_t least, std::uin
   const char* end = text.data() + text.size();
   const auto [rest, error] = std::from_chars(text.data(), end, number);
   if (error != std::errc() || rest != end || number < least || number > most)
-    give_up("\"{}\" is not a whole number from {} to {}", text, least, most);
+    refuse("\"{}\" is not a whole number from {} to {}", text, least, most);
   return number;
 }
 
@@ -67,15 +65,15 @@ Options render_options(RenderRequest& request) {
 
 void check(const RenderRequest& request) {
   if (request.command.empty())
-    give_up("name the program after --, as in: reel render -o demo.mp4 -t 10 -- ./game");
-  if (request.outputs.empty()) give_up("name the video with -o");
-  if (request.length && request.frames) give_up("give -t or --frames, and not both");
-  if (request.second && request.outputs.size() < 2) give_up("--second needs a second -o");
-  if (request.settings.replay) give_up("reel render keeps no replay buffer; leave out replay");
+    refuse("name the program after --, as in: reel render -o demo.mp4 -t 10 -- ./game");
+  if (request.outputs.empty()) refuse("name the video with -o");
+  if (request.length && request.frames) refuse("give -t or --frames, and not both");
+  if (request.second && request.outputs.size() < 2) refuse("--second needs a second -o");
+  if (request.settings.replay) refuse("reel render keeps no replay buffer; leave out replay");
 }
 
-bool is_comparison(const script::Cue& cue) {
-  return std::holds_alternative<script::Compare>(cue.event);
+bool is_comparison(const script::TimedEvent& event) {
+  return std::holds_alternative<script::Compare>(event.action);
 }
 
 int render(const Arguments& arguments) {
@@ -85,15 +83,15 @@ int render(const Arguments& arguments) {
   request.command = arguments.operands;
   check(request);
   if (request.settings.mode != Mode::offline)
-    give_up("reel render has no real time; leave out mode, or use reel record");
-  ShootingPlan plan(request);
+    refuse("reel render has no real time; leave out mode, or use reel record");
+  RenderPlan plan(request);
   if (shard_is_finished(request.outputs[0], plan.settings).value()) {
-    const std::int64_t frames = plan.taken.end - plan.taken.first;
-    if (std::ranges::none_of(plan.cues, is_comparison))
+    const std::int64_t frames = plan.kept.end - plan.kept.first;
+    if (std::ranges::none_of(plan.events, is_comparison))
       return show_progress({ExportState::skipped, frames, frames}), 0;
     plan.settings.overwrite = true;  // The file does not tell how its comparisons went.
   }
-  return status_of_launch([&] { return Shoot(request, plan).run(); });
+  return status_of_launch([&] { return RenderRun(request, plan).run(); });
 }
 
 }  // namespace

@@ -6,12 +6,9 @@
 #include <fstream>
 #include <set>
 
-#include "tools/reel/launch/supervisor.hpp"
-
 namespace reel::cli {
 
 namespace fs = std::filesystem;
-using launch::give_up;
 
 Options run_options(RunRequest& request) {
   using Text = const std::string&;
@@ -25,7 +22,7 @@ Options run_options(RunRequest& request) {
       {{"report", "FILE", "Write the recording's figures here, as JSON."},
        [&](Text text) { request.report = text; }},
       {{"no-sound", "", "Leave out the program's sound."},
-       [&](Text text) { request.sound = !parse_flag(text); }},
+       [&](Text text) { request.audio = !parse_flag(text); }},
   };
 }
 
@@ -33,8 +30,8 @@ void check_writable(const std::string& file, bool may_exist) {
   const fs::path path = fs::absolute(file);
   const bool exists = access(file.c_str(), F_OK) == 0;
   if (exists && !may_exist)
-    give_up("cannot write \"{}\": it exists; choose another name, or give --overwrite", file);
-  if (exists && fs::is_directory(path)) give_up("cannot write \"{}\": it is a folder", file);
+    refuse("cannot write \"{}\": it exists; choose another name, or give --overwrite", file);
+  if (exists && fs::is_directory(path)) refuse("cannot write \"{}\": it is a folder", file);
   ipc::checked(access((exists ? path : path.parent_path()).c_str(), W_OK),
                fmt::format("cannot write \"{}\"", file));
 }
@@ -42,13 +39,13 @@ void check_writable(const std::string& file, bool may_exist) {
 // The recorder checks its first output at once, but would find the others' faults too late.
 void check_run(const RunRequest& request, const std::vector<std::string>& further) {
   if (request.settings.convert == Convert::gpu) {
-    give_up("Reel converts on the CPU, outside the program; leave out convert=gpu");
+    refuse("Reel converts on the CPU, outside the program; leave out convert=gpu");
   }
   std::set<fs::path> seen;
   const auto check_distinct = [&](const std::string& file) {
     std::error_code ignored;
     const fs::path path = fs::weakly_canonical(fs::absolute(file, ignored), ignored);
-    if (!path.empty() && !seen.insert(path).second) give_up("two outputs are both \"{}\"", file);
+    if (!path.empty() && !seen.insert(path).second) refuse("two outputs are both \"{}\"", file);
   };
   for (const std::string& output : request.outputs) {
     if (is_url(output)) continue;
@@ -68,7 +65,7 @@ void check_run(const RunRequest& request, const std::vector<std::string>& furthe
 void write_report(const RunRequest& request, const std::string& json) {
   std::ofstream file(request.report);
   file << json << std::endl;
-  if (!file) give_up("cannot write \"{}\": {}", request.report, std::strerror(errno));
+  if (!file) refuse("cannot write \"{}\": {}", request.report, std::strerror(errno));
 }
 
 Size video_size(const Settings& settings, const FrameView& first) {

@@ -3,16 +3,18 @@
 
 #include <optional>
 
+#include "encoder/ffmpeg/stream_address.hpp"
 #include "tools/reel/cli/options.hpp"
+#include "tools/reel/launch/supervisor.hpp"
 
 namespace reel::cli {
+
+using launch::Ending;
 
 /// The exit status when recording fails, as for env and timeout.
 inline constexpr int recording_failed = 125;
 
-inline constexpr Time usual_frame_wait = std::chrono::seconds(20);
-
-inline bool is_url(const std::string& output) { return output.find("://") != std::string::npos; }
+inline constexpr Time default_frame_wait = std::chrono::seconds(20);
 
 struct RunRequest {
   std::vector<std::string> command;
@@ -22,16 +24,7 @@ struct RunRequest {
   std::optional<Time> frame_wait;
   std::optional<Size> headless;
   std::string report;
-  bool sound = true;
-};
-
-/// How a run ended.
-struct Ending {
-  std::string cause;
-  std::optional<int> program_status{};
-  std::optional<int> program_signal{};
-  std::string error{};
-  int status = 0;
+  bool audio = true;
 };
 
 /// Those for the fields above, but for `frame_wait` and the settings.

@@ -16,12 +16,13 @@ bool on_terminal() {
 }
 
 // A terminal that has been closed must not end the recording.
-void say(std::string_view message) {
+void print_message(std::string_view message) {
   std::fputs(fmt::format("{}reel: {}\n", on_terminal() ? erase_line : "", message).c_str(), stderr);
 }
 
-void say_warnings() {
-  set_log_handler(LogLevel::warning, [](LogLevel, std::string_view message) { say(message); });
+void print_library_warnings() {
+  set_log_handler(LogLevel::warning,
+                  [](LogLevel, std::string_view message) { print_message(message); });
 }
 
 }  // namespace reel::cli

@@ -10,9 +10,9 @@ inline constexpr const char* erase_line = "\r\033[K";
 bool on_terminal();
 
 /// Writes a message to standard error, over the status line if there is one. Thread: any.
-void say(std::string_view message);
+void print_message(std::string_view message);
 
-/// Sends the library's warnings through `say`.
-void say_warnings();
+/// Sends the library's warnings through `print_message`.
+void print_library_warnings();
 
 }  // namespace reel::cli

@@ -17,8 +17,8 @@ Descriptor new_socket() {
   return Descriptor(checked(socket(AF_UNIX, socket_type, 0), "cannot make a socket"));
 }
 
-struct Address : sockaddr_un {
-  explicit Address(const std::string& path) : sockaddr_un{AF_UNIX, {}} {
+struct UnixAddress : sockaddr_un {
+  explicit UnixAddress(const std::string& path) : sockaddr_un{AF_UNIX, {}} {
     if (path.size() >= sizeof(sun_path)) {
       throw std::system_error(ENAMETOOLONG, std::generic_category(), "the socket " + path);
     }
@@ -27,8 +27,8 @@ struct Address : sockaddr_un {
   const sockaddr* generic() const { return reinterpret_cast<const sockaddr*>(this); }
 };
 
-struct Envelope : msghdr {
-  Envelope(void* data, std::size_t bytes) : msghdr{}, content{data, bytes} {
+struct SocketMessage : msghdr {
+  SocketMessage(void* data, std::size_t bytes) : msghdr{}, content{data, bytes} {
     msg_iov = &content;
     msg_iovlen = 1;
     msg_control = control.data();
@@ -57,7 +57,7 @@ Channel::Channel(Descriptor socket)
 
 std::optional<Channel> Channel::connect(const std::string& path) {
   Descriptor socket = new_socket();
-  const Address address(path);
+  const UnixAddress address(path);
   if (::connect(socket.get(), address.generic(), sizeof(address)) != 0) return std::nullopt;
   return Channel(std::move(socket));
 }
@@ -77,27 +77,27 @@ void Channel::close() {
 }
 
 bool Channel::send(std::span<const std::byte> message, int attachment) {
-  Envelope envelope(const_cast<std::byte*>(message.data()), message.size());
+  SocketMessage socket_message(const_cast<std::byte*>(message.data()), message.size());
   if (attachment < 0) {
-    envelope.msg_controllen = 0;
+    socket_message.msg_controllen = 0;
   } else {
-    cmsghdr* header = CMSG_FIRSTHDR(&envelope);
+    cmsghdr* header = CMSG_FIRSTHDR(&socket_message);
     header->cmsg_len = CMSG_LEN(sizeof(int));
     header->cmsg_level = SOL_SOCKET;
     header->cmsg_type = SCM_RIGHTS;
     std::memcpy(CMSG_DATA(header), &attachment, sizeof(int));
   }
-  return still_owned() && sendmsg(socket_.get(), &envelope, MSG_NOSIGNAL) >= 0;
+  return still_owned() && sendmsg(socket_.get(), &socket_message, MSG_NOSIGNAL) >= 0;
 }
 
 std::optional<Channel::Received> Channel::receive(std::span<std::byte> buffer) {
   ended_ = ended_ || !still_owned();
   while (!ended_) {
-    Envelope envelope(buffer.data(), buffer.size());
-    const ssize_t bytes = recvmsg(socket_.get(), &envelope, MSG_CMSG_CLOEXEC);
+    SocketMessage socket_message(buffer.data(), buffer.size());
+    const ssize_t bytes = recvmsg(socket_.get(), &socket_message, MSG_CMSG_CLOEXEC);
     if (bytes > 0) {
       int attachment = -1;
-      const cmsghdr* header = CMSG_FIRSTHDR(&envelope);
+      const cmsghdr* header = CMSG_FIRSTHDR(&socket_message);
       if (header != nullptr) std::memcpy(&attachment, CMSG_DATA(header), sizeof(int));
       return Received{static_cast<std::size_t>(bytes), Descriptor(attachment)};
     }
@@ -113,7 +113,7 @@ void Channel::wait() const {
   poll(&readable, 1, -1);
 }
 
-bool Channel::wait_for_room() const {
+bool Channel::wait_until_writable() const {
   pollfd writable{socket_.get(), POLLOUT, 0};
   while (still_owned() && poll(&writable, 1, -1) < 0) {
   }
@@ -124,7 +124,7 @@ pid_t Channel::peer() const { return credentials_of(socket_.get()).pid; }
 bool Channel::peer_is_this_user() const { return credentials_of(socket_.get()).uid == geteuid(); }
 
 Listener::Listener(const std::string& path) : socket_(new_socket()) {
-  const Address address(path);
+  const UnixAddress address(path);
   const std::string failure = "cannot listen at " + path;
   checked(bind(socket_.get(), address.generic(), sizeof(address)), failure);
   checked(chmod(path.c_str(), S_IRUSR | S_IWUSR), failure);

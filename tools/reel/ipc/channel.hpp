@@ -39,8 +39,8 @@ class Channel {
   /// Waits until `receive` has a message or the end to tell.
   void wait() const;
 
-  /// Waits until `send` has room. False if the other end has gone.
-  bool wait_for_room() const;
+  /// Waits until `send` can succeed. False if the other end has gone.
+  bool wait_until_writable() const;
 
   void close();
 

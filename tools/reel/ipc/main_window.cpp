@@ -12,8 +12,8 @@ bool MainWindow::claim(pid_t process, std::uintptr_t window, Size size, Time now
   const std::int64_t area = std::int64_t{size.width} * size.height;
   const bool holds = process_ == process && window_ == window;
   // A game that is loading draws nothing for a while, and must not lose to its own tool window.
-  const Time patience = 2 * area > area_ ? 500ms : 3s;
-  if (!holds && process_ != 0 && area <= area_ && now - last_swap_.load() < patience) return false;
+  const Time timeout = 2 * area > area_ ? 500ms : 3s;
+  if (!holds && process_ != 0 && area <= area_ && now - last_swap_.load() < timeout) return false;
   last_swap_ = now;
   area_ = area;
   window_ = window;

@@ -13,7 +13,7 @@ namespace reel::ipc {
 /// When two windows race, the loser is recorded for a frame at most.
 class MainWindow {
  public:
-  /// Tells of a buffer swap, and gives whether that window is now the main one.
+  /// Tells of a buffer swap, and returns whether that window is now the main one.
   bool claim(pid_t process, std::uintptr_t window, Size size, Time now);
 
   /// Lets any window take over, if the main one was this process's.

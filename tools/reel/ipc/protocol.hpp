@@ -1,7 +1,7 @@
 // How frames get from a program to `reel`. The program's environment names a private folder, which
 // holds a socket and the SharedState. Each process that draws connects once and has its own slots
 // of shared memory. It sends a FrameMessage for each filled slot, and gets the SlotNumber back when
-// the slot is free again. All else that the shim has to tell goes as Notes, on a second socket.
+// the slot is free again. All else that the shim has to tell goes as messages, on a second socket.
 #pragma once
 
 #include <reel/frame.hpp>
@@ -18,7 +18,7 @@ namespace reel::ipc {
 
 inline constexpr const char* folder_variable = "REEL_RUN_FOLDER";
 inline constexpr const char* frames_socket = "frames";
-inline constexpr const char* notes_socket = "notes";
+inline constexpr const char* messages_socket = "notes";
 inline constexpr const char* shared_state_file = "state";
 
 /// If this is set, to the seed, the process runs on a virtual clock from its very start.
@@ -30,7 +30,7 @@ inline constexpr const char* private_display_variable = "REEL_PRIVATE_DISPLAY";
 using SlotNumber = std::uint32_t;
 inline constexpr SlotNumber slot_count = 8;
 
-/// The slot's memory file comes with the note whenever it is new. Rows have no padding.
+/// The slot's memory file comes with the message whenever it is new. Rows have no padding.
 struct FrameMessage {
   enum class Kind {
     pixels,  // The slot holds a frame. The other kinds have no slot.
@@ -48,17 +48,17 @@ struct FrameMessage {
   Time swapped_at{};
 };
 
-struct Note {
+struct Message {
   enum class Kind {
     origin,  // Tick 0 is at `time` on this process's virtual clock.
     hold,    // The clock stands at `tick` until `reel` answers.
     idle,    // The same, and the program has nothing to do until there is input.
-    sound,   // More samples of a stream that began at `time`. They follow the note, as floats.
+    audio,   // More samples of a stream that began at `time`. They follow the message, as floats.
     key,     // These three tell what the program has been sent, at `time` on the steady clock.
     button,
     motion,
   };
-  struct Sound {
+  struct Audio {
     int stream = 0;
     int rate = 0;
     int channels = 0;
@@ -74,10 +74,10 @@ struct Note {
   Kind kind{};
   Time time{};
   std::int64_t tick = 0;
-  Sound sound{};
+  Audio audio{};
   Input input{};
 };
-inline constexpr std::size_t most_floats_in_note = 8192;
+inline constexpr std::size_t max_floats_in_message = 8192;
 
 /// Where the virtual clock is. Tick n begins n frames, at PreloadConfig::rate, after the first
 /// swap.
@@ -86,8 +86,8 @@ struct VirtualClockState {
   std::atomic<std::int64_t> tick = 0;
   std::atomic<std::int64_t> first_free_tick = 0;  // After the last that has a frame.
   std::atomic<std::int64_t> next_hold = INT64_MAX;
-  std::atomic<bool> may_play_sound = false;
-  std::atomic<bool> met_restless_thread = false;
+  std::atomic<bool> may_play_audio = false;
+  std::atomic<bool> met_busy_thread = false;
   std::atomic<bool> is_over = false;
 };
 
@@ -100,7 +100,7 @@ struct PreloadConfig {
   bool offline = false;
   std::optional<Size> canvas{};
   Readback readback = Readback::automatic;
-  bool tells_input = false;
+  bool reports_input = false;
   std::optional<std::uint64_t> seed{};  // With one, the program runs on a virtual clock.
 };
 
@@ -120,7 +120,7 @@ struct SharedState {
   std::uint32_t layout = sizeof(SharedState);  // Tells a shim of another version to stay out.
   PreloadConfig config{};
   MainWindow main_window{};
-  VirtualClockState pace{};
+  VirtualClockState virtual_clock{};
   FrameTimes frame_times{};
   std::atomic<Time> first_frame_time{};
   std::atomic<std::uint64_t> swaps = 0;

@@ -1,11 +1,11 @@
-# Runs a program with the shim in it, and receives its frames and its sound.
+# Runs a program with the shim in it, and receives its frames and its audio.
 pkg_check_modules(ReelPulse REQUIRED IMPORTED_TARGET libpulse)
 pkg_check_modules(ReelXcb REQUIRED IMPORTED_TARGET xcb xcb-res xcb-xtest xau)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reel_launch STATIC ${sources})
 target_link_libraries(reel_launch
-  PUBLIC reel_ipc fmt::fmt PRIVATE PkgConfig::ReelPulse PkgConfig::ReelXcb)
-# The command brings libreel, and the benchmark the same code with nothing hidden.
+  PUBLIC reel_base reel_ipc fmt::fmt PRIVATE PkgConfig::ReelPulse PkgConfig::ReelXcb)
+# Whatever links this brings the recorder.
 target_include_directories(reel_launch PUBLIC "${PROJECT_SOURCE_DIR}/encoder/include")
 reel_share_headers(reel_launch)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

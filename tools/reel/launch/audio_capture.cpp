@@ -18,17 +18,17 @@ AudioSource new_source(Recorder& recorder) {
       .value();
 }
 
-void forget(pa_operation* operation) {
+void unref(pa_operation* operation) {
   if (operation != nullptr) pa_operation_unref(operation);
 }
 
 }  // namespace
 
-struct SoundCapture::Feed {
-  Feed(AudioSource sink, std::uint32_t index, pa_stream* opened)
+struct AudioCapture::Stream {
+  Stream(AudioSource sink, std::uint32_t index, pa_stream* opened)
       : source(std::move(sink)), monitored(index), stream(opened) {}
-  Feed(const Feed&) = delete;
-  ~Feed() {
+  Stream(const Stream&) = delete;
+  ~Stream() {
     if (stream == nullptr) return;
     pa_stream_disconnect(stream);
     pa_stream_unref(stream);
@@ -55,14 +55,14 @@ struct SoundCapture::Feed {
 };
 
 // Tracks are fixed at the first frame, and the program may begin to play long after that.
-SoundCapture::SoundCapture(Recorder& recorder)
-    : recorder_(recorder), tag_(fmt::format("run{}at{}", getpid(), steady_now().count())) {
+AudioCapture::AudioCapture(Recorder& recorder)
+    : recorder_(recorder), tag_(fmt::format("run{}at{}", getpid(), monotonic_now().count())) {
   new_source(recorder_);
 }
 
-SoundCapture::~SoundCapture() = default;
+AudioCapture::~AudioCapture() = default;
 
-void SoundCapture::follow(Environment& environment) {
+void AudioCapture::follow(Environment& environment) {
   // Each client library copies these into its streams' properties.
   environment.prepend("PULSE_PROP", fmt::format("{}={}", tag_property, tag_));
   if (!environment.has("PIPEWIRE_PROPS")) {
@@ -74,24 +74,24 @@ void SoundCapture::follow(Environment& environment) {
                            std::uint32_t index, void* self) {
     if ((event & PA_SUBSCRIPTION_EVENT_TYPE_MASK) == PA_SUBSCRIPTION_EVENT_REMOVE) return;
     const auto on_info = [](pa_context*, const pa_sink_input_info* played, int, void* capture) {
-      if (played != nullptr) static_cast<SoundCapture*>(capture)->consider(*played);
+      if (played != nullptr) static_cast<AudioCapture*>(capture)->capture_if_ours(*played);
     };
-    forget(pa_context_get_sink_input_info(context, index, on_info, self));
+    unref(pa_context_get_sink_input_info(context, index, on_info, self));
   };
   pa_context_set_subscribe_callback(server_.context(), on_event, this);
   bool subscribed = false;
   const auto on_subscribed = [](pa_context*, int, void* flag) { *static_cast<bool*>(flag) = true; };
-  forget(pa_context_subscribe(server_.context(), PA_SUBSCRIPTION_MASK_SINK_INPUT, on_subscribed,
-                              &subscribed));
+  unref(pa_context_subscribe(server_.context(), PA_SUBSCRIPTION_MASK_SINK_INPUT, on_subscribed,
+                             &subscribed));
   server_.serve_until([&] { return subscribed; }, "cannot watch the sound server");
 }
 
-void SoundCapture::consider(const pa_sink_input_info& played) {
+void AudioCapture::capture_if_ours(const pa_sink_input_info& played) {
   const char* tag = pa_proplist_gets(played.proplist, tag_property);
-  const auto listens = [&](const Feed& feed) {
-    return feed.monitored == played.index && feed.alive();
+  const auto captures = [&](const Stream& capture) {
+    return capture.monitored == played.index && capture.alive();
   };
-  if (tag == nullptr || tag != tag_ || std::ranges::any_of(feeds_, listens)) return;
+  if (tag == nullptr || tag != tag_ || std::ranges::any_of(streams_, captures)) return;
   try {
     open(played.index, nullptr);
   } catch (const Failure& failure) {
@@ -99,46 +99,49 @@ void SoundCapture::consider(const pa_sink_input_info& played) {
   }
 }
 
-void SoundCapture::add_microphone(const std::string& device) {
-  const Feed& feed = open(PA_INVALID_INDEX, device.empty() ? nullptr : device.c_str());
+void AudioCapture::add_microphone(const std::string& device) {
+  const Stream& capture = open(PA_INVALID_INDEX, device.empty() ? nullptr : device.c_str());
   const std::string failure =
       fmt::format("cannot open the microphone \"{}\"", device.empty() ? "default" : device);
-  server_.serve_until([&] { return feed.state() != PA_STREAM_CREATING; }, failure);
-  if (!feed.alive()) {
-    give_up("{}: {}; `pactl list short sources` shows them", failure,
-            pa_strerror(pa_context_errno(server_.context())));
+  server_.serve_until([&] { return capture.state() != PA_STREAM_CREATING; }, failure);
+  if (!capture.alive()) {
+    fail(ErrorCode::system, "{}: {}; `pactl list short sources` shows them", failure,
+         pa_strerror(pa_context_errno(server_.context())));
   }
   // With no input device, the default source is all that the speakers play.
-  const char* opened = pa_stream_get_device_name(feed.stream);
+  const char* opened = pa_stream_get_device_name(capture.stream);
   if (device.empty() && opened != nullptr && std::string_view(opened).ends_with(".monitor")) {
-    give_up("{}: it is {}, which is every program's sound; name one with --microphone-device",
-            failure, opened);
+    fail(ErrorCode::system,
+         "{}: it is {}, which is every program's sound; name one with --microphone-device", failure,
+         opened);
   }
 }
 
-SoundCapture::Feed& SoundCapture::open(std::uint32_t monitored, const char* device) {
+AudioCapture::Stream& AudioCapture::open(std::uint32_t monitored, const char* device) {
   AudioSource source = new_source(recorder_);
-  Feed& feed = feeds_.emplace_back(std::move(source), monitored,
-                                   pa_stream_new(server_.context(), "Recording", &stereo, nullptr));
-  if (feed.stream == nullptr) return feed;
+  Stream& capture =
+      streams_.emplace_back(std::move(source), monitored,
+                            pa_stream_new(server_.context(), "Recording", &stereo, nullptr));
+  if (capture.stream == nullptr) return capture;
   constexpr auto any = static_cast<std::uint32_t>(-1);
   const auto block_bytes = static_cast<std::uint32_t>(pa_usec_to_bytes(block_length, &stereo));
   const pa_buffer_attr buffering{any, any, any, any, block_bytes};
   int flags = PA_STREAM_ADJUST_LATENCY;
   if (monitored != PA_INVALID_INDEX) {
-    pa_stream_set_monitor_stream(feed.stream, monitored);
+    pa_stream_set_monitor_stream(capture.stream, monitored);
     flags |= PA_STREAM_DONT_MOVE;  // Else it could fall back to a microphone.
   }
-  pa_stream_connect_record(feed.stream, device, &buffering, static_cast<pa_stream_flags_t>(flags));
-  return feed;
+  pa_stream_connect_record(capture.stream, device, &buffering,
+                           static_cast<pa_stream_flags_t>(flags));
+  return capture;
 }
 
-void SoundCapture::serve() {
+void AudioCapture::serve() {
   server_.serve();
-  for (Feed& feed : feeds_) feed.drain();
-  feeds_.remove_if([](const Feed& feed) { return !feed.alive(); });
+  for (Stream& capture : streams_) capture.drain();
+  streams_.remove_if([](const Stream& capture) { return !capture.alive(); });
   if (!server_.connected() && !std::exchange(lost_, true)) {
-    give_up("the sound server has gone, so the rest of the video is silent");
+    fail(ErrorCode::system, "the sound server has gone, so the rest of the video is silent");
   }
 }
 

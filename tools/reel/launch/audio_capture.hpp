@@ -12,13 +12,13 @@ struct pa_stream;
 
 namespace reel::launch {
 
-/// Records what one program plays, by listening in on each of its streams at the sound server.
+/// Records what one program plays, by monitoring each of its streams at the sound server.
 /// Nothing is rerouted, so the user hears it as before.
-class SoundCapture {
+class AudioCapture {
  public:
-  /// Gives the recording its sound track. Throws if there is no server, or no room for a track.
-  explicit SoundCapture(Recorder& recorder);
-  ~SoundCapture();
+  /// Gives the recording its audio track. Throws if there is no server, or the format has no audio.
+  explicit AudioCapture(Recorder& recorder);
+  ~AudioCapture();
 
   /// From now on records the streams of every process that has this environment.
   void follow(Environment& environment);
@@ -30,19 +30,19 @@ class SoundCapture {
     server_.add_descriptors(descriptors);
   }
 
-  /// Passes on the sound that has come. Throws once, if the server goes away.
+  /// Passes on the audio that has come. Throws once, if the server goes away.
   void serve();
 
  private:
-  struct Feed;
+  struct Stream;
 
-  Feed& open(std::uint32_t monitored, const char* device);
-  void consider(const pa_sink_input_info& played);
+  Stream& open(std::uint32_t monitored, const char* device);
+  void capture_if_ours(const pa_sink_input_info& played);
 
   Recorder& recorder_;
-  SoundServer server_;
+  PulseConnection server_;
   std::string tag_;
-  std::list<Feed> feeds_;
+  std::list<Stream> streams_;
   bool lost_ = false;
 };
 

@@ -28,7 +28,7 @@ bool mentions_vulkan(std::string_view text) { return mentions(text, {"libvulkan.
 
 }  // namespace
 
-std::optional<std::string> obstacle_in(const fs::path& file) {
+std::optional<std::string> preload_blocker_in(const std::filesystem::path& file) {
   std::ifstream bytes(file, std::ios::binary);
   std::array<unsigned char, EI_NIDENT> identity{};
   if (!read_at(bytes, 0, identity) || std::memcmp(identity.data(), ELFMAG, SELFMAG) != 0) return {};
@@ -50,28 +50,29 @@ std::optional<std::string> obstacle_in(const fs::path& file) {
 
 void Diagnosis::examine(const std::set<pid_t>& processes) {
   for (const pid_t process : processes) {
-    const fs::path folder = fmt::format("/proc/{}", process);
+    const std::filesystem::path folder = fmt::format("/proc/{}", process);
     std::error_code gone;
-    const fs::path file = fs::read_symlink(folder / "exe", gone);
+    const std::filesystem::path file = std::filesystem::read_symlink(folder / "exe", gone);
     const std::string libraries = content_of(folder / "maps");
     uses_vulkan_ = uses_vulkan_ || mentions_vulkan(libraries);
     uses_gl_ = uses_gl_ || mentions_gl(libraries);
-    std::optional<std::string> obstacle = obstacle_in(file);
-    if (!obstacle && mentions_gl(libraries) && !mentions(libraries, {"libreel-shim"})) {
-      obstacle =
+    std::optional<std::string> blocker = preload_blocker_in(file);
+    if (!blocker && mentions_gl(libraries) && !mentions(libraries, {"libreel-shim"})) {
+      blocker =
           "was started without Reel's shim; a script has replaced LD_PRELOAD, or it is in a "
           "sandbox";
     }
-    if (obstacle) obstacle_ = fmt::format("\"{}\" {}", file.string(), *obstacle);
+    if (blocker) blocker_ = fmt::format("\"{}\" {}", file.string(), *blocker);
   }
 }
 
 std::string Diagnosis::reason() const {
-  if (obstacle_) return *obstacle_;
+  if (blocker_) return *blocker_;
   // It may have ended too soon to be examined.
-  constexpr std::uintmax_t most_to_search = 256 << 20;
+  constexpr std::uintmax_t max_bytes_to_search = 256 << 20;
   std::error_code ignored;
-  const std::string code = fs::file_size(file_, ignored) < most_to_search ? content_of(file_) : "";
+  const std::string code =
+      std::filesystem::file_size(file_, ignored) < max_bytes_to_search ? content_of(file_) : "";
   if (uses_vulkan_ || (mentions_vulkan(code) && !mentions_gl(code) && !uses_gl_)) {
     return "the program uses Vulkan, and Reel records only OpenGL; see if it has an OpenGL option";
   }

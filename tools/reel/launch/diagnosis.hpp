@@ -7,17 +7,20 @@
 #include <set>
 #include <string>
 
-#include "tools/reel/launch/basics.hpp"
+#include <filesystem>
+
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 
 namespace reel::launch {
 
 /// Why the shim cannot enter this executable, as in "is a 32-bit program, and ...".
-std::optional<std::string> obstacle_in(const fs::path& file);
+std::optional<std::string> preload_blocker_in(const std::filesystem::path& file);
 
 /// Gathers clues from a program's processes while they live.
 class Diagnosis {
  public:
-  explicit Diagnosis(fs::path file) : file_(std::move(file)) {}
+  explicit Diagnosis(std::filesystem::path file) : file_(std::move(file)) {}
 
   void examine(const std::set<pid_t>& processes);
 
@@ -25,8 +28,8 @@ class Diagnosis {
   std::string reason() const;
 
  private:
-  fs::path file_;
-  std::optional<std::string> obstacle_;
+  std::filesystem::path file_;
+  std::optional<std::string> blocker_;
   bool uses_vulkan_ = false;
   bool uses_gl_ = false;
 };

@@ -8,7 +8,9 @@
 namespace reel::launch {
 namespace {
 
-ipc::Descriptor new_shared_state_file(const fs::path& path) {
+using namespace std::chrono_literals;
+
+ipc::Descriptor new_shared_state_file(const std::filesystem::path& path) {
   const std::string failure = "cannot write " + path.string();
   ipc::Descriptor file(
       ipc::checked(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), failure));
@@ -30,20 +32,20 @@ std::shared_ptr<ipc::SharedMemory> mapping_of(const ipc::Descriptor& file) {
   }
 }
 
-bool holds_frame(const ipc::SharedMemory& memory, const ipc::FrameMessage& note) {
-  const auto [width, height] = note.size;
-  return (note.format == PixelFormat::rgba8 || note.format == PixelFormat::bgra8) &&
+bool holds_frame(const ipc::SharedMemory& memory, const ipc::FrameMessage& message) {
+  const auto [width, height] = message.size;
+  return (message.format == PixelFormat::rgba8 || message.format == PixelFormat::bgra8) &&
          std::min(width, height) >= 1 && std::size_t{4} * width * height <= memory.size();
 }
 
 }  // namespace
 
-FrameReceiver::FrameReceiver(const fs::path& folder, const ipc::PreloadConfig& config)
+FrameReceiver::FrameReceiver(const std::filesystem::path& folder, const ipc::PreloadConfig& config)
     : longest_lead_(std::chrono::ceil<Time>(2.0s / config.rate.per_second())),
       shared_state_memory_(new_shared_state_file(folder / ipc::shared_state_file)),
       shared_(new(shared_state_memory_.data()) ipc::SharedState{.config = config}),
       listener_(folder / ipc::frames_socket),
-      opened_(config.seed.has_value()) {}
+      size_is_known_(config.seed.has_value()) {}
 
 void FrameReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
   if (listener_) descriptors.push_back({listener_->descriptor(), POLLIN, 0});
@@ -64,27 +66,27 @@ std::vector<FramePointer> FrameReceiver::receive() {
     return sender->channel.ended();
   });
   if (FramePointer frame = fetched_frame()) frames.push_back(std::move(frame));
-  return opened_ ? std::move(frames) : once_size_is_known(std::move(frames));
+  return size_is_known_ ? std::move(frames) : once_size_is_known(std::move(frames));
 }
 
 FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
-  ipc::FrameMessage note;
-  while (auto message = sender->channel.receive(std::as_writable_bytes(std::span(&note, 1)))) {
+  ipc::FrameMessage message;
+  while (auto received = sender->channel.receive(std::as_writable_bytes(std::span(&message, 1)))) {
     // A program that has gone wrong can send anything.
-    if (message->bytes != sizeof(note) || note.slot >= ipc::slot_count) continue;
-    note.time = std::clamp(note.time, started_at_, steady_now() + longest_lead_);
-    if (note.kind != ipc::FrameMessage::Kind::pixels) {
-      ask_x_server(note, sender->channel.peer());
+    if (received->bytes != sizeof(message) || message.slot >= ipc::slot_count) continue;
+    message.time = std::clamp(message.time, started_at_, monotonic_now() + longest_lead_);
+    if (message.kind != ipc::FrameMessage::Kind::pixels) {
+      ask_x_server(message, sender->channel.peer());
       continue;
     }
-    std::shared_ptr<ipc::SharedMemory>& memory = sender->slots[note.slot];
-    if (message->attachment) memory = mapping_of(message->attachment);
-    if (!memory || !holds_frame(*memory, note)) continue;
+    std::shared_ptr<ipc::SharedMemory>& memory = sender->slots[message.slot];
+    if (received->attachment) memory = mapping_of(received->attachment);
+    if (!memory || !holds_frame(*memory, message)) continue;
 
-    const auto [width, height] = note.size;
-    const FrameView view{memory->data(), width, height, 0, note.format, RowOrder::bottom_up};
-    return {new SharedFrame{view, note.time, note.tick},
-            [sender, memory, slot = note.slot](SharedFrame* frame) {
+    const auto [width, height] = message.size;
+    const FrameView view{memory->data(), width, height, 0, message.format, RowOrder::bottom_up};
+    return {new SharedFrame{view, message.time, message.tick},
+            [sender, memory, slot = message.slot](SharedFrame* frame) {
               sender->channel.send(std::as_bytes(std::span(&slot, 1)));
               delete frame;
             }};
@@ -92,10 +94,10 @@ FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
   return nullptr;
 }
 
-void FrameReceiver::ask_x_server(const ipc::FrameMessage& note, pid_t process) {
+void FrameReceiver::ask_x_server(const ipc::FrameMessage& message, pid_t process) {
   // Not sooner: to connect may start Xwayland, which a program on Wayland has no use for.
   if (connect_) fetcher_.emplace(std::exchange(connect_, nullptr));
-  if (fetcher_) fetcher_->request(note, process);
+  if (fetcher_) fetcher_->request(message, process);
 }
 
 FramePointer FrameReceiver::fetched_frame() {
@@ -107,23 +109,25 @@ FramePointer FrameReceiver::fetched_frame() {
   return frame;
 }
 
-// The first frame sets the video's size, and may be from a lesser window that swapped first, or
+// The first frame sets the video's size, and may be from a smaller window that swapped first, or
 // from one that has not reached its size yet. On a virtual clock, real time must decide nothing.
 std::vector<FramePointer> FrameReceiver::once_size_is_known(std::vector<FramePointer> frames) {
   constexpr std::size_t enough = 3;
   for (FramePointer& frame : frames) {
-    if (!opening_.empty() && area_of(frame) > area_of(opening_.front())) opening_.clear();
-    opening_.push_back(std::move(frame));
+    if (!first_frames_.empty() && area_of(frame) > area_of(first_frames_.front()))
+      first_frames_.clear();
+    first_frames_.push_back(std::move(frame));
   }
-  opened_ = !opening_.empty() && (opening_.size() >= enough || senders_.empty() ||
-                                  steady_now() - opening_.front()->time > 300ms);
-  return opened_ ? std::exchange(opening_, {}) : std::vector<FramePointer>{};
+  size_is_known_ =
+      !first_frames_.empty() && (first_frames_.size() >= enough || senders_.empty() ||
+                                 monotonic_now() - first_frames_.front()->time > 300ms);
+  return size_is_known_ ? std::exchange(first_frames_, {}) : std::vector<FramePointer>{};
 }
 
 void FrameReceiver::close() {
   listener_.reset();
   fetcher_.reset();
-  opening_.clear();
+  first_frames_.clear();
   // Frames that are still held keep their sender alive.
   for (const auto& sender : senders_) shutdown(sender->channel.descriptor(), SHUT_RDWR);
   senders_.clear();

@@ -5,10 +5,13 @@
 #include <memory>
 #include <vector>
 
+#include <filesystem>
 #include "tools/reel/ipc/channel.hpp"
 #include "tools/reel/ipc/protocol.hpp"
 #include "tools/reel/ipc/shared_memory.hpp"
-#include "tools/reel/launch/basics.hpp"
+
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 #include "tools/reel/launch/window_fetcher.hpp"
 
 namespace reel::launch {
@@ -16,7 +19,7 @@ namespace reel::launch {
 /// `reel`'s end of tools/reel/ipc/protocol.hpp.
 class FrameReceiver {
  public:
-  FrameReceiver(const fs::path& folder, const ipc::PreloadConfig& config);
+  FrameReceiver(const std::filesystem::path& folder, const ipc::PreloadConfig& config);
 
   /// Lets a picture that the shim has not read be fetched from this display.
   void fetch_from(std::function<XConnection()> connect) { connect_ = std::move(connect); }
@@ -27,7 +30,7 @@ class FrameReceiver {
   std::vector<FramePointer> receive();
 
   /// The newest of the first frames, while `receive` holds them back. Else null.
-  FramePointer held_back() const { return opening_.empty() ? nullptr : opening_.back(); }
+  FramePointer held_back() const { return first_frames_.empty() ? nullptr : first_frames_.back(); }
 
   /// Whether a process that has drawn is still there.
   bool has_senders() const { return !senders_.empty(); }
@@ -36,7 +39,7 @@ class FrameReceiver {
   void close();
 
   const ipc::SharedState& shared_state() const { return *shared_; }
-  ipc::VirtualClockState& pace() { return shared_->pace; }
+  ipc::VirtualClockState& virtual_clock() { return shared_->virtual_clock; }
 
  private:
   struct Sender {
@@ -46,11 +49,11 @@ class FrameReceiver {
   };
 
   FramePointer next_from(const std::shared_ptr<Sender>& sender);
-  void ask_x_server(const ipc::FrameMessage& note, pid_t process);
+  void ask_x_server(const ipc::FrameMessage& message, pid_t process);
   FramePointer fetched_frame();
   std::vector<FramePointer> once_size_is_known(std::vector<FramePointer> frames);
 
-  Time started_at_ = steady_now();
+  Time started_at_ = monotonic_now();
   Time longest_lead_;  // A frame's tick may come a little after the moment when it was drawn.
   ipc::SharedMemory shared_state_memory_;
   ipc::SharedState* shared_;
@@ -58,8 +61,8 @@ class FrameReceiver {
   std::vector<std::shared_ptr<Sender>> senders_;
   std::function<XConnection()> connect_;
   std::optional<WindowFetcher> fetcher_;
-  std::vector<FramePointer> opening_;
-  bool opened_;
+  std::vector<FramePointer> first_frames_;
+  bool size_is_known_;
 };
 
 }  // namespace reel::launch

@@ -10,13 +10,15 @@
 namespace reel::launch {
 namespace {
 
+using namespace std::chrono_literals;
+
 constexpr std::uint32_t shift_keysym = 0xffe1;
 
 struct FoundWindow {
   xcb_window_t top = XCB_NONE;
   int x = 0;
   int y = 0;
-  std::pair<bool, std::int64_t> merit{};  // Whether it has the frames' size, and its area.
+  std::pair<bool, std::int64_t> rank{};  // Whether it has the frames' size, and its area.
 };
 
 // Children are listed from the bottom up, so of two alike the upper one wins.
@@ -35,7 +37,7 @@ void search_below(xcb_connection_t* x, xcb_window_t parent, const FoundWindow& a
         at.x + box->x + box->border_width,
         at.y + box->y + box->border_width,
         {Size{box->width, box->height} == frames, std::int64_t{box->width} * box->height}};
-    if (found.merit >= best.merit) best = found;
+    if (found.rank >= best.rank) best = found;
     search_below(x, window, found, frames, best);
   }
 }
@@ -46,14 +48,14 @@ auto input_focus(xcb_connection_t* x) {
 
 }  // namespace
 
-Hands::Hands(XConnection display)
+InputInjector::InputInjector(XConnection display)
     : display_(std::move(display)),
       root_(xcb_setup_roots_iterator(xcb_get_setup(display_.get())).data->root),
       keymap_(display_) {
   // The first key from a new device makes the server tell every program of a new keyboard.
   for (const bool down : {true, false}) set_key(shift_keysym, down);
   // In the middle of the screen, the pointer would choose an item of many a menu.
-  fake(XCB_MOTION_NOTIFY, 0, INT16_MAX, INT16_MAX);
+  send_fake_input(XCB_MOTION_NOTIFY, 0, INT16_MAX, INT16_MAX);
   // The server would repeat a held key by the real time. A program may turn that on for the whole
   // keyboard, so it is turned off for each key.
   for (std::uint32_t code = xcb_get_setup(display_.get())->min_keycode; code <= UINT8_MAX; ++code) {
@@ -62,36 +64,38 @@ Hands::Hands(XConnection display)
   }
 }
 
-bool Hands::provide(std::uint32_t keysym) { return keymap_.key_for(keysym) || keymap_.add(keysym); }
+bool InputInjector::map_keysym(std::uint32_t keysym) {
+  return keymap_.key_for(keysym) || keymap_.add(keysym);
+}
 
-void Hands::turn_to_window(Size frames) {
+void InputInjector::focus_window(Size frames) {
   FoundWindow window;
   search_below(display_.get(), root_, {}, frames, window);
   window_x_ = window.x;
   window_y_ = window.y;
   const auto focus = input_focus(display_.get());
-  const bool nobody_has_it =
+  const bool is_unfocused =
       focus && (focus->focus <= XCB_INPUT_FOCUS_POINTER_ROOT || focus->focus == root_);
-  if (nobody_has_it && window.top != XCB_NONE)
+  if (is_unfocused && window.top != XCB_NONE)
     xcb_set_input_focus(display_.get(), XCB_INPUT_FOCUS_POINTER_ROOT, window.top, XCB_CURRENT_TIME);
 }
 
-void Hands::fake(std::uint8_t type, std::uint8_t detail, int x, int y) {
+void InputInjector::send_fake_input(std::uint8_t type, std::uint8_t detail, int x, int y) {
   xcb_test_fake_input(display_.get(), type, detail, XCB_CURRENT_TIME, root_,
                       static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), 0);
 }
 
-void Hands::set_code(std::uint8_t code, bool down) {
+void InputInjector::set_code(std::uint8_t code, bool down) {
   int& holders = holders_[code];
   if (down ? holders++ > 0 : holders == 0 || --holders > 0) return;
   // Toolkits take two changes of a key with nearly the same time, which is real, for a repeat.
-  std::this_thread::sleep_for(changed_at_[code] + 3ms - steady_now());
-  fake(down ? XCB_KEY_PRESS : XCB_KEY_RELEASE, code);
+  std::this_thread::sleep_for(changed_at_[code] + 3ms - monotonic_now());
+  send_fake_input(down ? XCB_KEY_PRESS : XCB_KEY_RELEASE, code);
   flush();
-  changed_at_[code] = steady_now();
+  changed_at_[code] = monotonic_now();
 }
 
-void Hands::set_key(std::uint32_t keysym, bool down) {
+void InputInjector::set_key(std::uint32_t keysym, bool down) {
   const std::optional<Keymap::Key> key = keymap_.key_for(keysym);
   if (!key) return;
   if (key->needs_shift && down) set_key(shift_keysym, true);
@@ -99,17 +103,19 @@ void Hands::set_key(std::uint32_t keysym, bool down) {
   if (key->needs_shift && !down) set_key(shift_keysym, false);
 }
 
-void Hands::set_button(std::uint32_t button, bool down) {
-  fake(down ? XCB_BUTTON_PRESS : XCB_BUTTON_RELEASE, button);
+void InputInjector::set_button(std::uint32_t button, bool down) {
+  send_fake_input(down ? XCB_BUTTON_PRESS : XCB_BUTTON_RELEASE, button);
 }
 
-void Hands::move_to(int x, int y) { fake(XCB_MOTION_NOTIFY, 0, window_x_ + x, window_y_ + y); }
-void Hands::move_by(int x, int y) { fake(XCB_MOTION_NOTIFY, 1, x, y); }
+void InputInjector::move_to(int x, int y) {
+  send_fake_input(XCB_MOTION_NOTIFY, 0, window_x_ + x, window_y_ + y);
+}
+void InputInjector::move_by(int x, int y) { send_fake_input(XCB_MOTION_NOTIFY, 1, x, y); }
 
 // The server may write its first answer before the events for others, but not its second.
-void Hands::flush() {
+void InputInjector::flush() {
   for (int round = 0; round < 2; ++round) {
-    if (!input_focus(display_.get())) give_up("the private display has gone");
+    if (!input_focus(display_.get())) fail(ErrorCode::system, "the private display has gone");
   }
   while (owned_reply(xcb_poll_for_queued_event(display_.get()))) {
   }

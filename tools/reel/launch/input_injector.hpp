@@ -3,22 +3,23 @@
 #include <map>
 #include <set>
 
-#include "tools/reel/launch/basics.hpp"
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 #include "tools/reel/launch/keymap.hpp"
 
 namespace reel::launch {
 
-/// Works the keyboard and the mouse of a private display. To a program it is as real as any input.
-class Hands {
+/// Sends key and mouse events to a private display. A program cannot tell them from real input.
+class InputInjector {
  public:
-  explicit Hands(XConnection display);
+  explicit InputInjector(XConnection display);
 
-  /// Makes sure that a key gives this keysym, before the program starts. False if there is no room.
-  bool provide(std::uint32_t keysym);
+  /// Makes sure that a key gives this keysym, before the program starts. False if no key is free.
+  bool map_keysym(std::uint32_t keysym);
 
   /// Finds the window whose frames have this size. It gets the keys if no window has asked for
   /// them.
-  void turn_to_window(Size frames);
+  void focus_window(Size frames);
 
   void set_key(std::uint32_t keysym, bool down);
   void set_button(std::uint32_t button, bool down);
@@ -29,7 +30,7 @@ class Hands {
   void flush();
 
  private:
-  void fake(std::uint8_t type, std::uint8_t detail, int x = 0, int y = 0);
+  void send_fake_input(std::uint8_t type, std::uint8_t detail, int x = 0, int y = 0);
   void set_code(std::uint8_t code, bool down);
 
   XConnection display_;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "tools/reel/launch/basics.hpp"
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 #include "tools/reel/launch/x_reply.hpp"
 
 namespace reel::launch {
@@ -10,7 +11,7 @@ namespace reel::launch {
 XConnection connect_to_display() {
   XConnection display(xcb_connect(nullptr, nullptr), xcb_disconnect);
   if (xcb_connection_has_error(display.get()) != 0)
-    give_up("input can be saved only from X11, and there is no such display");
+    fail(ErrorCode::system, "input can be saved only from X11, and there is no such display");
   return display;
 }
 
@@ -20,7 +21,8 @@ Keymap::Keymap(XConnection display) : display_(std::move(display)) {
   const std::uint32_t count = xcb_get_setup(x)->max_keycode - first_code_ + 1;
   const auto mapping = owned_reply(
       xcb_get_keyboard_mapping_reply(x, xcb_get_keyboard_mapping(x, first_code_, count), nullptr));
-  if (!mapping || mapping->keysyms_per_keycode < 2) give_up("cannot read the display's keyboard");
+  if (!mapping || mapping->keysyms_per_keycode < 2)
+    fail(ErrorCode::system, "cannot read the display's keyboard");
   const xcb_keysym_t* row = xcb_get_keyboard_mapping_keysyms(mapping.get());
   for (std::uint32_t key = 0; key < count; ++key, row += mapping->keysyms_per_keycode)
     keysyms_.emplace_back(row, row + mapping->keysyms_per_keycode);

@@ -4,23 +4,23 @@
 
 namespace reel::launch {
 
-void NoteReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
+void MessageReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
   descriptors.push_back({listener_.descriptor(), POLLIN, 0});
   for (const auto& [number, channel] : senders_)
     descriptors.push_back({channel.descriptor(), POLLIN, 0});
 }
 
-std::vector<ReceivedNote> NoteReceiver::receive() {
+std::vector<ReceivedMessage> MessageReceiver::receive() {
   // More than a socket holds, and a bound for a sender that never stops.
-  constexpr int most_from_one = 2000;
+  constexpr int max_per_sender = 2000;
   while (auto channel = listener_.accept()) senders_.emplace(next_sender_++, std::move(*channel));
-  std::vector<ReceivedNote> notes;
+  std::vector<ReceivedMessage> notes;
   for (auto& [number, channel] : senders_) {
-    for (int count = 0; count < most_from_one; ++count) {
+    for (int count = 0; count < max_per_sender; ++count) {
       const std::optional<ipc::Channel::Received> message = channel.receive(buffer_);
       if (!message) break;
-      if (message->bytes < sizeof(ipc::Note)) continue;
-      ipc::Note head;
+      if (message->bytes < sizeof(ipc::Message)) continue;
+      ipc::Message head;
       std::memcpy(&head, buffer_.data(), sizeof(head));
       std::vector<float> samples((message->bytes - sizeof(head)) / sizeof(float));
       if (!samples.empty())
@@ -32,10 +32,10 @@ std::vector<ReceivedNote> NoteReceiver::receive() {
   return notes;
 }
 
-void NoteReceiver::answer(int sender) {
+void MessageReceiver::answer(int sender) {
   const auto found = senders_.find(sender);
-  const std::byte go_on{};
-  if (found != senders_.end()) found->second.send({&go_on, 1});
+  const std::byte reply{};
+  if (found != senders_.end()) found->second.send({&reply, 1});
 }
 
 }  // namespace reel::launch

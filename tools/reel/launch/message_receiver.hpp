@@ -5,35 +5,39 @@
 #include <map>
 #include <vector>
 
+#include <filesystem>
 #include "tools/reel/ipc/channel.hpp"
 #include "tools/reel/ipc/protocol.hpp"
-#include "tools/reel/launch/basics.hpp"
+
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 
 namespace reel::launch {
 
-struct ReceivedNote : ipc::Note {
+struct ReceivedMessage : ipc::Message {
   int sender = 0;  // Another for each process.
   std::vector<float> samples{};
 };
 
-/// Takes the Notes of all the program's processes.
-class NoteReceiver {
+/// Takes the messages of all the program's processes.
+class MessageReceiver {
  public:
-  explicit NoteReceiver(const fs::path& folder) : listener_(folder / ipc::notes_socket) {}
+  explicit MessageReceiver(const std::filesystem::path& folder)
+      : listener_(folder / ipc::messages_socket) {}
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
 
   /// All that was sent before the call, in each sender's order. Never waits.
-  std::vector<ReceivedNote> receive();
+  std::vector<ReceivedMessage> receive();
 
-  /// Lets a process go on that holds its clock.
+  /// Resumes a process whose clock is held.
   void answer(int sender);
 
  private:
   ipc::Listener listener_;
   std::map<int, ipc::Channel> senders_;
   int next_sender_ = 0;
-  std::vector<std::byte> buffer_{sizeof(ipc::Note) + sizeof(float) * ipc::most_floats_in_note};
+  std::vector<std::byte> buffer_{sizeof(ipc::Message) + sizeof(float) * ipc::max_floats_in_message};
 };
 
 }  // namespace reel::launch

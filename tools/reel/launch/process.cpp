@@ -39,16 +39,18 @@ std::vector<std::string> Environment::assignments() const {
   return all;
 }
 
-std::optional<fs::path> find_program(const std::string& name) {
+std::optional<std::filesystem::path> find_program(const std::string& name) {
   std::error_code ignored;
   if (name.find('/') != name.npos) {
-    return fs::exists(name, ignored) ? std::optional<fs::path>(name) : std::nullopt;
+    return std::filesystem::exists(name, ignored) ? std::optional<std::filesystem::path>(name)
+                                                  : std::nullopt;
   }
   const char* search_path = std::getenv("PATH");
   std::istringstream folders(search_path != nullptr ? search_path : "/usr/bin:/bin");
   for (std::string folder; std::getline(folders, folder, ':');) {
-    fs::path file = fs::path(folder.empty() ? "." : folder) / name;
-    if (fs::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0) return file;
+    std::filesystem::path file = std::filesystem::path(folder.empty() ? "." : folder) / name;
+    if (std::filesystem::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0)
+      return file;
   }
   return std::nullopt;
 }
@@ -86,7 +88,8 @@ pid_t spawn(const Spawn& request) {
 std::set<pid_t> descendants(const std::set<pid_t>& except) {
   std::multimap<pid_t, pid_t> children;
   std::error_code ignored;
-  for (const fs::path& folder : fs::directory_iterator("/proc", ignored)) {
+  for (const std::filesystem::path& folder :
+       std::filesystem::directory_iterator("/proc", ignored)) {
     const pid_t process = std::atoi(folder.filename().c_str());
     const std::string status = process > 0 ? content_of(folder / "stat") : "";
     // The name before these fields may hold any character.
@@ -109,7 +112,7 @@ std::set<pid_t> descendants(const std::set<pid_t>& except) {
   return found;
 }
 
-std::string content_of(const fs::path& file) {
+std::string content_of(const std::filesystem::path& file) {
   std::ostringstream content;
   content << std::ifstream(file, std::ios::binary).rdbuf();
   return std::move(content).str();

@@ -8,7 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "tools/reel/launch/basics.hpp"
+#include <filesystem>
+
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 
 namespace reel::launch {
 
@@ -31,10 +34,10 @@ class Environment {
 };
 
 /// The file that a shell would run for this name, if there is one.
-std::optional<fs::path> find_program(const std::string& name);
+std::optional<std::filesystem::path> find_program(const std::string& name);
 
 struct Spawn {
-  fs::path file;
+  std::filesystem::path file;
   std::vector<std::string> words;
   Environment environment{};
   int output = -1;  // If given, the child writes here and is out of the terminal's reach.
@@ -48,6 +51,6 @@ pid_t spawn(const Spawn& request);
 std::set<pid_t> descendants(const std::set<pid_t>& except = {});
 
 /// The whole of a small file, or nothing if it cannot be read.
-std::string content_of(const fs::path& file);
+std::string content_of(const std::filesystem::path& file);
 
 }  // namespace reel::launch

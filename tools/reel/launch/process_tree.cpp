@@ -8,38 +8,40 @@
 
 namespace reel::launch {
 
-Program::Program(const Spawn& request) {
+using namespace std::chrono_literals;
+
+ProcessTree::ProcessTree(const Spawn& request) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   first_ = spawn(request);
 }
 
-void Program::reap() {
+void ProcessTree::reap() {
   int status = 0;
   for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
     if (child == first_ && !wait_status_) wait_status_ = status;
-    strangers_.erase(child);
+    excluded_.erase(child);
   }
 }
 
-std::optional<int> Program::fatal_signal() const {
+std::optional<int> ProcessTree::fatal_signal() const {
   if (!wait_status_ || !WIFSIGNALED(*wait_status_)) return std::nullopt;
   return WTERMSIG(*wait_status_);
 }
 
-std::optional<int> Program::exit_status() const {
+std::optional<int> ProcessTree::exit_status() const {
   if (!wait_status_) return std::nullopt;
   return fatal_signal() ? 128 + *fatal_signal() : WEXITSTATUS(*wait_status_);
 }
 
-void Program::send(int signal) const {
+void ProcessTree::send(int signal) const {
   // A process whose first thread has gone looks like a zombie, though it lives.
   std::set<pid_t> all = processes();
   if (!wait_status_) all.insert(first_);
   for (const pid_t process : all) kill(process, signal);
 }
 
-bool Program::ends_within(Time patience) {
-  for (const Time deadline = steady_now() + patience; steady_now() < deadline;) {
+bool ProcessTree::ends_within(Time timeout) {
+  for (const Time deadline = monotonic_now() + timeout; monotonic_now() < deadline;) {
     reap();
     if (wait_status_ && processes().empty()) return reap(), true;
     std::this_thread::sleep_for(10ms);
@@ -47,7 +49,7 @@ bool Program::ends_within(Time patience) {
   return false;
 }
 
-void Program::see_out(bool has_had_sigterm) {
+void ProcessTree::wait_or_kill(bool has_had_sigterm) {
   if (ends_within(2s)) return;
   if (!has_had_sigterm) {
     send(SIGTERM);

@@ -6,9 +6,9 @@ namespace reel::launch {
 
 /// The user's program and all that it starts. Orphans become this process's children, so a script
 /// that leaves the game in the background is followed too.
-class Program {
+class ProcessTree {
  public:
-  explicit Program(const Spawn& request);
+  explicit ProcessTree(const Spawn& request);
 
   /// Collects the children that have ended.
   void reap();
@@ -17,18 +17,18 @@ class Program {
   std::optional<int> exit_status() const;
   std::optional<int> fatal_signal() const;
 
-  std::set<pid_t> processes() const { return descendants(strangers_); }
+  std::set<pid_t> processes() const { return descendants(excluded_); }
 
   /// Asks every process to end.
   void send(int signal) const;
 
   /// Returns when every process has ended. Those that take too long get SIGTERM, then SIGKILL.
-  void see_out(bool has_had_sigterm);
+  void wait_or_kill(bool has_had_sigterm);
 
  private:
-  bool ends_within(Time patience);
+  bool ends_within(Time timeout);
 
-  std::set<pid_t> strangers_ = descendants();  // The private display, for one.
+  std::set<pid_t> excluded_ = descendants();  // The private display, for one.
   pid_t first_;
   std::optional<int> wait_status_;
 };

@@ -13,12 +13,12 @@ struct pa_mainloop;
 namespace reel::launch {
 
 /// A connection to PulseAudio, or to PipeWire in its place. It runs in the caller's own loop.
-class SoundServer {
+class PulseConnection {
  public:
   /// Throws if there is no server. It never starts one.
-  SoundServer();
-  SoundServer(const SoundServer&) = delete;
-  SoundServer& operator=(const SoundServer&) = delete;
+  PulseConnection();
+  PulseConnection(const PulseConnection&) = delete;
+  PulseConnection& operator=(const PulseConnection&) = delete;
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
 

@@ -4,7 +4,10 @@
 
 #include <vector>
 
-#include "tools/reel/launch/basics.hpp"
+#include <filesystem>
+
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 
 namespace reel::launch {
 
@@ -17,15 +20,15 @@ class RunFolder {
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
 
-  const fs::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return path_; }
 
  private:
-  fs::path path_;
+  std::filesystem::path path_;
 };
 
 struct KnownRun {
   pid_t process;  // Its `reel`, which may have died.
-  fs::path folder;
+  std::filesystem::path folder;
 };
 
 /// This user's runs.

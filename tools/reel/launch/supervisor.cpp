@@ -3,39 +3,43 @@
 #include <sys/personality.h>
 
 #include <csignal>
+#include <cstring>
 
 namespace reel::launch {
 namespace {
 
+using namespace std::chrono_literals;
+
 Spawn checked_spawn(std::vector<std::string> command) {
   const std::string& name = command.front();
-  const std::optional<fs::path> file = find_program(name);
+  const std::optional<std::filesystem::path> file = find_program(name);
   if (!file) {
     std::error_code ignored;
-    const std::string hint =
-        fs::exists(name, ignored) ? "; for the one in this folder, write ./" + name : "";
+    const std::string hint = std::filesystem::exists(name, ignored)
+                                 ? "; for the one in this folder, write ./" + name
+                                 : "";
     throw CannotRun(CannotRun::not_found,
                     fmt::format("cannot run \"{}\": no such program{}", name, hint));
   }
-  if (const std::optional<std::string> obstacle = obstacle_in(*file)) {
-    give_up("cannot record \"{}\": it {}", name, *obstacle);
+  if (const std::optional<std::string> blocker = preload_blocker_in(*file)) {
+    fail(ErrorCode::system, "cannot record \"{}\": it {}", name, *blocker);
   }
   return {*file, std::move(command)};
 }
 
 }  // namespace
 
-fs::path find_shim() {
-  const fs::path bin = fs::read_symlink("/proc/self/exe").parent_path();
+std::filesystem::path find_shim() {
+  const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const char* name = "reel/libreel-shim.so";
-  const fs::path installed = (bin / REEL_BIN_TO_LIB / name).lexically_normal();
-  for (const fs::path& shim : {installed, bin.parent_path() / "lib" / name}) {
-    if (fs::exists(shim)) return shim;
+  const std::filesystem::path installed = (bin / REEL_BIN_TO_LIB / name).lexically_normal();
+  for (const std::filesystem::path& shim : {installed, bin.parent_path() / "lib" / name}) {
+    if (std::filesystem::exists(shim)) return shim;
   }
-  give_up("{} is missing; install Reel again", installed.string());
+  fail(ErrorCode::system, "{} is missing; install Reel again", installed.string());
 }
 
-Launch::Launch(std::vector<std::string> command, const ipc::PreloadConfig& config)
+Supervisor::Supervisor(std::vector<std::string> command, const ipc::PreloadConfig& config)
     : spawn_(checked_spawn(std::move(command))),
       diagnosis_(spawn_.file),
       receiver_(folder(), config) {
@@ -47,19 +51,19 @@ Launch::Launch(std::vector<std::string> command, const ipc::PreloadConfig& confi
   environment().set(ipc::folder_variable, folder());
 }
 
-void Launch::preload(fs::path library) {
+void Supervisor::preload(std::filesystem::path library) {
   // LD_PRELOAD has no way to quote these.
   if (library.string().find_first_of(" :$") != std::string::npos) {
-    fs::create_symlink(library, folder() / library.filename());
+    std::filesystem::create_symlink(library, folder() / library.filename());
     library = folder() / library.filename();
   }
   environment().prepend("LD_PRELOAD", library);
 }
 
-void Launch::use_virtual_clock(std::uint64_t seed) {
+void Supervisor::use_virtual_clock(std::uint64_t seed) {
   preload(find_shim().replace_filename("libreel-random-device.so"));
   environment().set(ipc::seed_variable, std::to_string(seed));
-  // The shim takes the sound, so no device has to be there. It also turns off Mesa's vsync.
+  // The shim takes the audio, so no device has to be there. It also turns off Mesa's vsync.
   environment().set("SDL_AUDIODRIVER", "dummy");
   environment().set("ALSOFT_DRIVERS", "null");
   environment().set("__GL_SYNC_TO_VBLANK", "0");
@@ -68,19 +72,19 @@ void Launch::use_virtual_clock(std::uint64_t seed) {
   personality(personality(only_ask) | ADDR_NO_RANDOMIZE);
 }
 
-Launch::~Launch() {
+Supervisor::~Supervisor() {
   if (!display_ || !program_) return;
   program_->send(SIGTERM);
-  program_->see_out(true);
+  program_->wait_or_kill(true);
 }
 
-const VirtualDisplay& Launch::open_display(Size size) {
+const VirtualDisplay& Supervisor::open_display(Size size) {
   display_.emplace(size, folder()).direct(environment());
   environment().set(ipc::private_display_variable, display_->name());
   return *display_;
 }
 
-void Launch::start() {
+void Supervisor::start() {
   try {
     program_.emplace(spawn_);
   } catch (const std::system_error& error) {
@@ -96,13 +100,13 @@ void Launch::start() {
   }
 }
 
-std::string Launch::why_no_frames() const {
+std::string Supervisor::why_no_frames() const {
   return receiver_.shared_state().swaps > 0
              ? "the program drew, but none of its frames could be read"
              : diagnosis_.reason();
 }
 
-std::optional<Signals::Interrupt> Launch::wait(Time timeout, std::vector<pollfd> descriptors) {
+void Supervisor::wait(Time timeout, std::vector<pollfd> descriptors) {
   const std::size_t signals_index = descriptors.size();
   descriptors.push_back({signals_.descriptor(), POLLIN, 0});
   receiver_.add_descriptors(descriptors);
@@ -110,14 +114,40 @@ std::optional<Signals::Interrupt> Launch::wait(Time timeout, std::vector<pollfd>
   const timespec longest{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
   ppoll(descriptors.data(), descriptors.size(), &longest, nullptr);
 
-  if (receiver_.shared_state().swaps == 0 && steady_now() >= next_examination_) {
+  if (receiver_.shared_state().swaps == 0 && monotonic_now() >= next_examination_) {
     diagnosis_.examine(program_->processes());
-    next_examination_ = steady_now() + 200ms;
+    next_examination_ = monotonic_now() + 200ms;
   }
-  if (descriptors[signals_index].revents == 0) return std::nullopt;
-  const std::optional<Signals::Interrupt> interrupt = signals_.take();
+  if (descriptors[signals_index].revents == 0) return;
+  if (const std::optional<Signals::Interrupt> interrupt = signals_.take()) interrupt_ = interrupt;
   program_->reap();
-  return interrupt;
+}
+
+bool Supervisor::program_is_over(Time deadline) const {
+  return is_between_programs() && (monotonic_now() > deadline || program_->processes().empty());
+}
+
+void Supervisor::ask_to_end(int signal) {
+  if (interrupt_ && interrupt_->from_terminal) return;
+  program_->send(signal);
+  sent_sigterm_ = signal == SIGTERM;
+}
+
+Ending Supervisor::ending(std::string cause, std::string error) const {
+  return {std::move(cause), program_->exit_status(), program_->fatal_signal(), std::move(error)};
+}
+
+std::string Supervisor::describe_exit() const {
+  const std::optional<int> signal = program_->fatal_signal();
+  return signal ? fmt::format("was ended by signal {} ({})", *signal, strsignal(*signal))
+                : fmt::format("exited with status {}", *program_->exit_status());
+}
+
+std::optional<Error> Supervisor::capture_error() const {
+  const ipc::SharedState& shared = receiver_.shared_state();
+  if (!shared.failed) return std::nullopt;
+  return Error{ErrorCode::gl,
+               fmt::format("cannot read the program's frames: {:.511}", shared.failure.data())};
 }
 
 }  // namespace reel::launch

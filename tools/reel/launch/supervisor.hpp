@@ -19,36 +19,72 @@ struct CannotRun : std::runtime_error {
 };
 
 /// The shim beside this `reel`, be it installed or in a build folder. Throws if it is not there.
-fs::path find_shim();
+std::filesystem::path find_shim();
 
-/// One run of a program with the shim in it. Make it before any thread.
-class Launch {
+/// How a run ended.
+struct Ending {
+  std::string cause;
+  std::optional<int> program_status{};
+  std::optional<int> program_signal{};
+  std::string error{};
+  int status = 0;
+};
+
+/// Starts a program with the shim in it, judges when and how it has ended, and ends it on request.
+/// Make it before any thread.
+class Supervisor {
  public:
   /// Checks the program, but starts nothing yet.
-  Launch(std::vector<std::string> command, const ipc::PreloadConfig& config);
+  Supervisor(std::vector<std::string> command, const ipc::PreloadConfig& config);
 
   /// A program that still runs is left to run, unless its display goes with this.
-  ~Launch();
+  ~Supervisor();
 
   Environment& environment() { return spawn_.environment; }
-  const fs::path& folder() const { return folder_.path(); }
+  const std::filesystem::path& folder() const { return folder_.path(); }
 
   /// Makes a private display for the program.
   const VirtualDisplay& open_display(Size size);
 
   void start();
 
-  /// Waits until there is news of the program or on one of `descriptors`, but no longer than
-  /// `timeout`. Gives the signal, if one has asked for an end.
-  std::optional<Signals::Interrupt> wait(Time timeout, std::vector<pollfd> descriptors = {});
+  /// Waits for an event from the program or on one of `descriptors`, for `timeout` at most.
+  void wait(Time timeout, std::vector<pollfd> descriptors = {});
+
+  /// The signal that has asked `reel` to end, if one has.
+  const std::optional<Signals::Interrupt>& interrupt() const { return interrupt_; }
+
+  /// Whether the first process has exited, and no process that has drawn is left.
+  bool is_between_programs() const { return program_->exit_status() && !receiver_.has_senders(); }
+
+  /// A launcher may exit before its game draws, and a helper may never exit. So the processes that
+  /// are left get until `deadline` to draw.
+  bool program_is_over(Time deadline) const;
+
+  /// How long they usually get, once there has been a frame.
+  static constexpr std::chrono::seconds handover_timeout{3};
+
+  /// Sends the signal to every process, unless the terminal has just sent them its own.
+  void ask_to_end(int signal);
+
+  void wait_or_kill() { program_->wait_or_kill(sent_sigterm_); }
+
+  /// With a `status` of 0.
+  Ending ending(std::string cause, std::string error) const;
+
+  /// Once the first process has ended, such as "exited with status 1".
+  std::string describe_exit() const;
+
+  /// Why the shim has stopped reading frames, if it has.
+  std::optional<Error> capture_error() const;
 
   FrameReceiver& frames() { return receiver_; }
   const FrameReceiver& frames() const { return receiver_; }
-  Program& program() { return *program_; }
+  const ProcessTree& program() const { return *program_; }
   std::string why_no_frames() const;
 
  private:
-  void preload(fs::path library);
+  void preload(std::filesystem::path library);
   void use_virtual_clock(std::uint64_t seed);
 
   Signals signals_;
@@ -58,7 +94,9 @@ class Launch {
   RunFolder folder_;
   FrameReceiver receiver_;
   std::optional<VirtualDisplay> display_;
-  std::optional<Program> program_;
+  std::optional<ProcessTree> program_;
+  std::optional<Signals::Interrupt> interrupt_;
+  bool sent_sigterm_ = false;
 };
 
 }  // namespace reel::launch

@@ -18,7 +18,7 @@ namespace {
 struct Cookie {
   Cookie() { ipc::checked(getrandom(secret.data(), secret.size(), 0), "cannot make a cookie"); }
 
-  void write_to(const fs::path& path) {
+  void write_to(const std::filesystem::path& path) {
     Xauth entry{};
     entry.family = FamilyWild;
     entry.name = kind.data();
@@ -28,7 +28,7 @@ struct Cookie {
     std::FILE* file = std::fopen(path.c_str(), "we");
     const bool written = file != nullptr && XauWriteAuth(file, &entry) == 1;
     if (file == nullptr || std::fclose(file) != 0 || !written)
-      give_up("cannot write {}", path.string());
+      fail(ErrorCode::system, "cannot write {}", path.string());
   }
 
   xcb_auth_info_t for_xcb() {
@@ -42,10 +42,10 @@ struct Cookie {
 
 // Xvfb writes its number when it is ready.
 std::optional<std::string> read_display_number(const ipc::Descriptor& pipe) {
-  constexpr int patience_ms = 30'000;
+  constexpr int timeout_ms = 30'000;
   std::string number;
   pollfd readable{pipe.get(), POLLIN, 0};
-  for (char next = 0; poll(&readable, 1, patience_ms) == 1 && read(pipe.get(), &next, 1) == 1;) {
+  for (char next = 0; poll(&readable, 1, timeout_ms) == 1 && read(pipe.get(), &next, 1) == 1;) {
     if (next == '\n') return number;
     number += next;
   }
@@ -54,15 +54,16 @@ std::optional<std::string> read_display_number(const ipc::Descriptor& pipe) {
 
 }  // namespace
 
-VirtualDisplay::VirtualDisplay(Size size, const fs::path& folder)
+VirtualDisplay::VirtualDisplay(Size size, const std::filesystem::path& folder)
     : authority_(folder / "xauthority") {
-  const std::optional<fs::path> xvfb = find_program("Xvfb");
+  const std::optional<std::filesystem::path> xvfb = find_program("Xvfb");
   if (!xvfb)
-    give_up("a private display needs Xvfb; on Debian and Ubuntu, install the package xvfb");
+    fail(ErrorCode::system,
+         "a private display needs Xvfb; on Debian and Ubuntu, install the package xvfb");
   Cookie cookie;
   cookie.write_to(authority_);
 
-  const fs::path log_path = folder / "xvfb.log";
+  const std::filesystem::path log_path = folder / "xvfb.log";
   const ipc::Descriptor log(
       open(log_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   std::array<int, 2> ends{};
@@ -78,14 +79,14 @@ VirtualDisplay::VirtualDisplay(Size size, const fs::path& folder)
                              .errors = log.get()});
   }
   const std::optional<std::string> number = read_display_number(answer);
-  if (!number) give_up("Xvfb did not start:\n{}", content_of(log_path));
+  if (!number) fail(ErrorCode::system, "Xvfb did not start:\n{}", content_of(log_path));
   name_ = ":" + *number;
 
-  xcb_auth_info_t proof = cookie.for_xcb();
-  connection_.reset(xcb_connect_to_display_with_auth_info(name_.c_str(), &proof, nullptr),
+  xcb_auth_info_t auth = cookie.for_xcb();
+  connection_.reset(xcb_connect_to_display_with_auth_info(name_.c_str(), &auth, nullptr),
                     xcb_disconnect);
   if (xcb_connection_has_error(connection_.get()) != 0)
-    give_up("cannot connect to Xvfb at {}", name_);
+    fail(ErrorCode::system, "cannot connect to Xvfb at {}", name_);
 }
 
 VirtualDisplay::Server::~Server() {

@@ -10,7 +10,7 @@ namespace reel::launch {
 class VirtualDisplay {
  public:
   /// Keeps its cookie and its log in `folder`.
-  VirtualDisplay(Size size, const fs::path& folder);
+  VirtualDisplay(Size size, const std::filesystem::path& folder);
 
   /// Sends a program here, and away from the user's own desktop.
   void direct(Environment& environment) const;
@@ -24,7 +24,7 @@ class VirtualDisplay {
     pid_t process = 0;
   };
 
-  fs::path authority_;
+  std::filesystem::path authority_;
   std::string name_;
   Server server_;
   XConnection connection_;

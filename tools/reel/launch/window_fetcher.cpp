@@ -30,18 +30,18 @@ void WindowFetcher::serve(ipc::Channel& channel, XWindowReader reader, Result& r
     poll(sources.data(), sources.size(), -1);
     Request request;
     if (!channel.receive(std::as_writable_bytes(std::span(&request, 1)))) continue;
-    if (request.note.kind == ipc::FrameMessage::Kind::watch) {
-      reader.watch(request.note.x_window, request.process);
-    } else if (FramePointer frame = reader.read(request.note)) {
+    if (request.message.kind == ipc::FrameMessage::Kind::watch) {
+      reader.watch(request.message.x_window, request.process);
+    } else if (FramePointer frame = reader.read(request.message)) {
       const std::lock_guard lock(result.mutex);
-      result.fetched = {std::move(frame), request.note.swapped_at};
+      result.fetched = {std::move(frame), request.message.swapped_at};
       channel.send(std::array<std::byte, 1>{});
     }
   }
 }
 
-void WindowFetcher::request(const ipc::FrameMessage& note, pid_t process) {
-  const Request request{note, process};
+void WindowFetcher::request(const ipc::FrameMessage& message, pid_t process) {
+  const Request request{message, process};
   channel_.send(std::as_bytes(std::span(&request, 1)));
 }
 

@@ -19,8 +19,8 @@ class WindowFetcher {
   /// `connect` is called on that thread. If it throws, nothing is fetched.
   explicit WindowFetcher(std::function<XConnection()> connect);
 
-  /// Takes a note of the kind `watch` or `fetch` from that process.
-  void request(const ipc::FrameMessage& note, pid_t process);
+  /// Takes a message of the kind `watch` or `fetch` from that process.
+  void request(const ipc::FrameMessage& message, pid_t process);
 
   /// The newest picture, once. Its frame is null if there is none.
   Fetched take();
@@ -30,7 +30,7 @@ class WindowFetcher {
 
  private:
   struct Request {
-    ipc::FrameMessage note;
+    ipc::FrameMessage message;
     pid_t process = 0;
   };
   struct Result {

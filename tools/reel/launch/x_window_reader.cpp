@@ -4,7 +4,8 @@
 
 #include <span>
 
-#include "tools/reel/launch/basics.hpp"
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 #include "tools/reel/launch/x_reply.hpp"
 
 namespace reel::launch {
@@ -46,7 +47,7 @@ void XWindowReader::watch(std::uint32_t window, pid_t process) {
   const auto error = owned_reply(xcb_request_check(
       x, xcb_change_window_attributes_checked(x, window, XCB_CW_EVENT_MASK, &mask)));
   window_ = error ? 0 : window;
-  exposed_at_ = steady_now();
+  exposed_at_ = monotonic_now();
 }
 
 // An uncovered part of a window keeps the cover's pixels until the program draws again.
@@ -55,7 +56,7 @@ void XWindowReader::take_events() {
     const bool is_elsewhere = event->response_type == XCB_EXPOSE &&
                               reinterpret_cast<xcb_expose_event_t&>(*event).window != window_;
     // That leaves Expose, GraphicsExposure for a part that could not be copied, and errors.
-    if (event->response_type != XCB_NO_EXPOSURE && !is_elsewhere) exposed_at_ = steady_now();
+    if (event->response_type != XCB_NO_EXPOSURE && !is_elsewhere) exposed_at_ = monotonic_now();
   }
 }
 
@@ -77,14 +78,14 @@ std::optional<std::uint8_t> XWindowReader::depth_if_readable(Size size) const {
   return box->depth;
 }
 
-FramePointer XWindowReader::read(const ipc::FrameMessage& note) {
-  if (note.x_window != window_) return nullptr;
-  const std::optional<std::uint8_t> depth = depth_if_readable(note.size);
+FramePointer XWindowReader::read(const ipc::FrameMessage& message) {
+  if (message.x_window != window_) return nullptr;
+  const std::optional<std::uint8_t> depth = depth_if_readable(message.size);
   if (!depth) return nullptr;
 
   // GetImage of the window itself would give whatever covers it, and not tell.
   xcb_connection_t* x = display_.get();
-  const auto [width, height] = note.size;
+  const auto [width, height] = message.size;
   const xcb_pixmap_t copy = xcb_generate_id(x);
   const xcb_gcontext_t context = xcb_generate_id(x);
   xcb_create_pixmap(x, *depth, copy, window_, width, height);
@@ -95,12 +96,12 @@ FramePointer XWindowReader::read(const ipc::FrameMessage& note) {
   xcb_free_pixmap(x, copy);
   const std::shared_ptr image = owned_reply(xcb_get_image_reply(x, asked, nullptr));
   if (!image || image->length != std::int64_t{width} * height) return nullptr;
-  if (!depth_if_readable(note.size)) return nullptr;  // It may have changed meanwhile.
+  if (!depth_if_readable(message.size)) return nullptr;  // It may have changed meanwhile.
   take_events();
-  if (exposed_at_ >= note.swapped_at) return nullptr;
+  if (exposed_at_ >= message.swapped_at) return nullptr;
 
   const FrameView view{xcb_get_image_data(image.get()), width, height, 0, PixelFormat::bgra8};
-  return {new SharedFrame{view, note.time, 0}, [image](SharedFrame* frame) { delete frame; }};
+  return {new SharedFrame{view, message.time, 0}, [image](SharedFrame* frame) { delete frame; }};
 }
 
 }  // namespace reel::launch

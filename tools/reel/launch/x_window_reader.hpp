@@ -21,8 +21,9 @@ class XWindowReader {
   void take_events();
   int descriptor() const;
 
-  /// The picture that the note asks for. Null unless all its pixels are sure to be the program's.
-  FramePointer read(const ipc::FrameMessage& note);
+  /// The picture that the message asks for. Null unless all its pixels are sure to be the
+  /// program's.
+  FramePointer read(const ipc::FrameMessage& message);
 
  private:
   bool belongs_to(std::uint32_t window, pid_t process) const;

@@ -100,7 +100,7 @@ void pin_library_of(void* address) {
 
 void* intercept(const char* name, void* found) {
   const NamedHook* hook = found != nullptr ? hook_named(name) : nullptr;
-  return hook != nullptr ? hook->stand_in_for(found) : found;
+  return hook != nullptr ? hook->wrapper_for(found) : found;
 }
 
 }  // namespace reel::preload

@@ -29,7 +29,7 @@ void* find_beside(void* address, const char* name);
 /// A hook, as lookups by name see it.
 struct NamedHook {
   const char* name;
-  void* (*stand_in_for)(void* found);
+  void* (*wrapper_for)(void* found);
 };
 
 std::span<const NamedHook> glx_hooks();
@@ -71,7 +71,7 @@ class Hook<Name, Home, Body> {
     return next != nullptr ? Body(reinterpret_cast<Function>(next), arguments...) : Result();
   }
 
-  static constexpr NamedHook named() { return {Name.text, stand_in_for}; }
+  static constexpr NamedHook named() { return {Name.text, wrapper_for}; }
 
  private:
   using Function = Result (*)(Arguments...);
@@ -86,14 +86,14 @@ class Hook<Name, Home, Body> {
     return Body(reinterpret_cast<Function>(found_[Index].load()), arguments...);
   }
 
-  static void* stand_in_for(void* found) {
+  static void* wrapper_for(void* found) {
     // A program that probes for an API must not find it in the shim alone.
     if (is_in_shim(found)) return linked_next() != nullptr ? found : nullptr;
-    constexpr std::array stand_ins{looked_up<0>, looked_up<1>, looked_up<2>, looked_up<3>};
-    for (std::size_t i = 0; i < stand_ins.size(); ++i) {
+    constexpr std::array replacements{looked_up<0>, looked_up<1>, looked_up<2>, looked_up<3>};
+    for (std::size_t i = 0; i < replacements.size(); ++i) {
       void* known = nullptr;
       if (found_[i].compare_exchange_strong(known, found)) pin_library_of(found);
-      if (found_[i] == found) return reinterpret_cast<void*>(stand_ins[i]);
+      if (found_[i] == found) return reinterpret_cast<void*>(replacements[i]);
     }
     return found;
   }

@@ -13,22 +13,22 @@ namespace {
 
 struct Connection {
   std::once_flag tried;
-  MessageChannel* line = nullptr;
+  MessageChannel* channel = nullptr;
 };
 
 constinit Connection the_connection;
 
-void forget_parents_line() { new (&the_connection) Connection; }
+void forget_parents_channel() { new (&the_connection) Connection; }
 
-void connect_line() {
+void connect_channel() {
   const char* variable = std::getenv(ipc::folder_variable);
   if (variable == nullptr) return;
   const std::string folder = variable;
   const ipc::Descriptor shared_state = open_shared_state(folder);
-  std::optional<ipc::Channel> channel = ipc::Channel::connect(folder + "/" + ipc::notes_socket);
+  std::optional<ipc::Channel> channel = ipc::Channel::connect(folder + "/" + ipc::messages_socket);
   if (!shared_state || !channel || !channel->peer_is_this_user()) return;
-  the_connection.line = new MessageChannel(std::move(*channel), shared_state);
-  pthread_atfork(nullptr, nullptr, forget_parents_line);
+  the_connection.channel = new MessageChannel(std::move(*channel), shared_state);
+  pthread_atfork(nullptr, nullptr, forget_parents_channel);
 }
 
 }  // namespace
@@ -47,8 +47,8 @@ ipc::SharedState& shared_state_in(const ipc::SharedMemory& memory) {
 }
 
 MessageChannel* MessageChannel::get() {
-  std::call_once(the_connection.tried, [] { unnoticed(connect_line); });
-  return the_connection.line;
+  std::call_once(the_connection.tried, [] { run_guarded(connect_channel); });
+  return the_connection.channel;
 }
 
 MessageChannel::MessageChannel(ipc::Channel channel, const ipc::Descriptor& shared_state_file)
@@ -56,20 +56,20 @@ MessageChannel::MessageChannel(ipc::Channel channel, const ipc::Descriptor& shar
       shared_state_memory_(shared_state_file),
       shared_(shared_state_in(shared_state_memory_)) {}
 
-void MessageChannel::offer(const ipc::Note& note) {
-  channel_.send(std::as_bytes(std::span(&note, 1)));
+void MessageChannel::offer(const ipc::Message& message) {
+  channel_.send(std::as_bytes(std::span(&message, 1)));
 }
 
-void MessageChannel::send(const ipc::Note& note, std::span<const float> samples) {
-  std::vector<std::byte> message(sizeof(note) + samples.size_bytes());
-  std::memcpy(message.data(), &note, sizeof(note));
-  std::ranges::copy(std::as_bytes(samples), message.begin() + sizeof(note));
-  while (!channel_.send(message) && errno == EAGAIN && channel_.wait_for_room()) {
+void MessageChannel::send(const ipc::Message& message, std::span<const float> samples) {
+  std::vector<std::byte> bytes(sizeof(message) + samples.size_bytes());
+  std::memcpy(bytes.data(), &message, sizeof(message));
+  std::ranges::copy(std::as_bytes(samples), bytes.begin() + sizeof(message));
+  while (!channel_.send(bytes) && errno == EAGAIN && channel_.wait_until_writable()) {
   }
 }
 
-bool MessageChannel::ask(const ipc::Note& note) {
-  send(note);
+bool MessageChannel::ask(const ipc::Message& message) {
+  send(message);
   std::byte answer{};
   while (!channel_.receive({&answer, 1})) {
     if (channel_.ended()) return false;

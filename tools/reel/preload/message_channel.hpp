@@ -11,24 +11,24 @@ ipc::Descriptor open_shared_state(const std::string& folder);
 /// Throws if it is another version's.
 ipc::SharedState& shared_state_in(const ipc::SharedMemory& memory);
 
-/// This process's way to send Notes to `reel`. Thread: any.
+/// This process's way to send messages to `reel`. Thread: any.
 class MessageChannel {
  public:
-  /// Connects at the first call. Null if `reel` takes no notes. It is never destroyed.
+  /// Connects at the first call. Null if `reel` takes no messages. It is never destroyed.
   static MessageChannel* get();
 
   MessageChannel(ipc::Channel channel, const ipc::Descriptor& shared_state_file);
 
   ipc::SharedState& shared_state() const { return shared_; }
 
-  /// Never waits, and so may lose the note.
-  void offer(const ipc::Note& note);
+  /// Never waits, and so may lose the message.
+  void offer(const ipc::Message& message);
 
-  /// Waits for room. There may be up to `most_floats_in_note` samples.
-  void send(const ipc::Note& note, std::span<const float> samples = {});
+  /// Waits while the socket is full. There may be up to `max_floats_in_message` samples.
+  void send(const ipc::Message& message, std::span<const float> samples = {});
 
   /// Waits for the answer too. False if `reel` has gone. One thread at a time.
-  bool ask(const ipc::Note& note);
+  bool ask(const ipc::Message& message);
 
  private:
   ipc::Channel channel_;

@@ -9,9 +9,9 @@
 
 namespace reel::preload {
 
-/// Does work of the shim's on a thread of the program's, which sees no error and no cancellation.
+/// Runs the shim's code on one of the program's threads, which sees no error and no cancellation.
 template <class Work>
-void unnoticed(Work&& work) noexcept {
+void run_guarded(Work&& work) noexcept {
   const int programs_errno = errno;
   int cancel_state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);

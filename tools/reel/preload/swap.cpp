@@ -7,8 +7,8 @@
 
 #include "tools/reel/preload/clock/callers.hpp"
 #include "tools/reel/preload/clock/frames.hpp"
-#include "tools/reel/preload/swap_capture.hpp"
 #include "tools/reel/preload/run_guarded.hpp"
+#include "tools/reel/preload/swap_capture.hpp"
 #include "tools/reel/preload/x_windows.hpp"
 
 namespace reel::preload {
@@ -26,7 +26,7 @@ void forget_parents_capture() {
 }
 
 void finish_at_exit() {
-  if (SwapCapture* capture = the_capture) unnoticed([&] { capture->on_exit(); });
+  if (SwapCapture* capture = the_capture) run_guarded([&] { capture->on_exit(); });
 }
 
 SwapCapture* connected_capture() {
@@ -47,7 +47,7 @@ bool begin_swap(const Swap& swap) noexcept {
   in_swap = true;
   is_main_swap = false;
   if (timing::is_on()) timing::before_swap();
-  unnoticed([&] {
+  run_guarded([&] {
     if (SwapCapture* capture = connected_capture()) is_main_swap = capture->on_swap(swap);
   });
   return true;
@@ -55,7 +55,7 @@ bool begin_swap(const Swap& swap) noexcept {
 
 void end_swap() noexcept {
   in_swap = false;
-  if (timing::is_on()) return unnoticed([] { timing::after_swap(is_main_swap); });
+  if (timing::is_on()) return run_guarded([] { timing::after_swap(is_main_swap); });
   if (SwapCapture* capture = the_capture; capture != nullptr && is_main_swap)
     capture->after_main_swap();
 }
@@ -71,7 +71,7 @@ void before_switching(void* from_context, void* to_context) noexcept {
   SwapCapture* capture = the_capture;
   if (capture == nullptr || in_swap || from_context == nullptr || from_context == to_context)
     return;
-  unnoticed([&] { capture->on_leave(from_context); });
+  run_guarded([&] { capture->on_leave(from_context); });
 }
 
 void before_destroying(void* display, void* context) noexcept {
@@ -79,7 +79,7 @@ void before_destroying(void* display, void* context) noexcept {
   SwapCapture* capture = the_capture;
   // Within a swap this thread may hold the capture's lock, and only a driver's own objects die
   // there.
-  if (capture != nullptr && !in_swap) unnoticed([&] { capture->on_destroy(display, context); });
+  if (capture != nullptr && !in_swap) run_guarded([&] { capture->on_destroy(display, context); });
 }
 
 }  // namespace reel::preload

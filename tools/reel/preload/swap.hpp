@@ -16,7 +16,7 @@ struct Swap {
   Gl::Proc (*load)(const char* name) = nullptr;
 };
 
-/// Records the frame, and gives whether `end_swap` must follow the real swap. Between the two, a
+/// Records the frame, and returns whether `end_swap` must follow the real swap. Between the two, a
 /// swap that an overlay or a translation layer passes on is not taken for another frame.
 bool begin_swap(const Swap& swap) noexcept;
 void end_swap() noexcept;

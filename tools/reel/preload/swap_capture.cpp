@@ -51,7 +51,7 @@ bool SwapCapture::on_swap(const Swap& swap) {
   const Time now = monotonic_now();
   // Before the lock is taken: Xlib has a lock of its own, which another swapping thread may hold.
   const Size size = size_of(swap, now);
-  const Time claimed_at = timing::is_on() ? time_of(shared_.pace.tick, config_.rate) : now;
+  const Time claimed_at = timing::is_on() ? time_of(shared_.virtual_clock.tick, config_.rate) : now;
   if (!shared_.main_window.claim(process_, swap.window, size, claimed_at)) return false;
   if (timing::is_on()) {
     const std::optional<Tick> tick = timing::place_frame();

@@ -22,14 +22,14 @@ T field(const void* event, std::size_t offset) {
   return value;
 }
 
-std::optional<ipc::Note> note_of(const void* event) {
+std::optional<ipc::Message> message_of(const void* event) {
   constexpr int generic_event = 35;
   constexpr std::uint32_t device_event_words = 12;
   int type = field<std::uint8_t>(event, 0) & 0x7f;
-  ipc::Note::Input input{.code = field<std::uint8_t>(event, 1),
-                         .server_time = field<std::uint32_t>(event, 4),
-                         .x = field<std::int16_t>(event, 24),
-                         .y = field<std::int16_t>(event, 26)};
+  ipc::Message::Input input{.code = field<std::uint8_t>(event, 1),
+                            .server_time = field<std::uint32_t>(event, 4),
+                            .x = field<std::int16_t>(event, 24),
+                            .y = field<std::int16_t>(event, 26)};
   if (type == generic_event && field<std::uint32_t>(event, 4) >= device_event_words) {
     type = field<std::uint16_t>(event, 8);
     input = {.code = field<std::uint32_t>(event, 16),
@@ -39,29 +39,30 @@ std::optional<ipc::Note> note_of(const void* event) {
   }
   if (type < key_press || type > motion) return std::nullopt;
   input.down = type == key_press || type == button_press;
-  using enum ipc::Note::Kind;
-  return ipc::Note{.kind = type <= key_release      ? key
-                           : type <= button_release ? button
-                                                    : ipc::Note::Kind::motion,
-                   .time = monotonic_now(),
-                   .input = input};
+  using enum ipc::Message::Kind;
+  return ipc::Message{.kind = type <= key_release      ? key
+                              : type <= button_release ? button
+                                                       : ipc::Message::Kind::motion,
+                      .time = monotonic_now(),
+                      .input = input};
 }
 
 void* take_event(void* (*next)(void*), void* connection) {
   void* event = next(connection);
   if (event == nullptr || timing::is_on()) return event;
-  unnoticed([&] {
-    const std::optional<ipc::Note> note = note_of(event);
-    MessageChannel* line = note ? MessageChannel::get() : nullptr;
-    if (line != nullptr && line->shared_state().config.tells_input) line->offer(*note);
+  run_guarded([&] {
+    const std::optional<ipc::Message> message = message_of(event);
+    MessageChannel* channel = message ? MessageChannel::get() : nullptr;
+    if (channel != nullptr && channel->shared_state().config.reports_input)
+      channel->offer(*message);
   });
   return event;
 }
 
 void* wait_for_event(void* (*next)(void*), void* connection) {
-  timing::note_wait_for_input(true);
+  timing::set_waiting_for_input(true);
   void* event = take_event(next, connection);
-  timing::note_wait_for_input(false);
+  timing::set_waiting_for_input(false);
   return event;
 }
 

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/text.hpp"
+
 namespace reel::script {
 namespace {
 
@@ -19,13 +21,6 @@ std::string take_bare(std::string_view& line) {
   std::string word;
   for (; !line.empty() && blank_at(line) == 0; line.remove_prefix(1)) word += line.front();
   return word;
-}
-
-std::string lowered(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
 }
 
 // Two letters the wrong way round count as one edit.
@@ -100,8 +95,8 @@ std::string_view nearest(std::string_view word, std::span<const std::string_view
                           [&](std::string_view choice) { return edits_between(word, choice); });
 }
 
-Words::Words(std::string_view line) {
-  if (line.size() > longest_line) reject("it is longer than {} bytes", longest_line);
+LineReader::LineReader(std::string_view line) {
+  if (line.size() > max_line_bytes) reject("it is longer than {} bytes", max_line_bytes);
   const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\t'; };
   while (true) {
     while (const std::size_t length = blank_at(line)) line.remove_prefix(length);
@@ -115,30 +110,32 @@ Words::Words(std::string_view line) {
   }
 }
 
-bool Words::number_follows() const {
+bool LineReader::number_follows() const {
   return !empty() && words_[next_].find_first_of("0123456789-+.") == 0;
 }
 
-std::string Words::text(std::string_view wanted) {
+std::string LineReader::text(std::string_view wanted) {
   if (empty() || words_[next_].empty()) reject("{} is missing", wanted);
   return words_[next_++];
 }
 
-std::string Words::lower_case(std::string_view wanted) { return lowered(text(wanted)); }
+std::string LineReader::lower_case(std::string_view wanted) {
+  return reel::lower_case(text(wanted));
+}
 
-std::string Words::rest(std::string_view wanted) {
+std::string LineReader::rest(std::string_view wanted) {
   std::string all = text(wanted);
   while (!empty()) all += " " + words_[next_++];
   return all;
 }
 
-bool Words::skip(std::string_view word) {
-  if (empty() || lowered(words_[next_]) != word) return false;
+bool LineReader::skip(std::string_view word) {
+  if (empty() || reel::lower_case(words_[next_]) != word) return false;
   ++next_;
   return true;
 }
 
-std::size_t Words::choice(std::string_view wanted, std::span<const std::string_view> choices) {
+std::size_t LineReader::choice(std::string_view wanted, std::span<const std::string_view> choices) {
   const std::string word = lower_case(wanted);
   const std::size_t index = std::ranges::find(choices, word) - choices.begin();
   if (index == choices.size()) {
@@ -148,7 +145,7 @@ std::size_t Words::choice(std::string_view wanted, std::span<const std::string_v
   return index;
 }
 
-int Words::whole_number(std::string_view wanted, int least, int most) {
+int LineReader::whole_number(std::string_view wanted, int least, int most) {
   const std::string word = text(wanted);
   int number = 0;
   const char* end = word.data() + word.size();
@@ -158,7 +155,7 @@ int Words::whole_number(std::string_view wanted, int least, int most) {
   return number;
 }
 
-Span Words::span() {
+Span LineReader::span() {
   const std::string word = lower_case("a time");
   double amount = -1;
   const std::string_view suffix =
@@ -171,14 +168,14 @@ Span Words::span() {
     // A bare number could be seconds, milliseconds or frames.
     reject("\"{}\" is not a time; write one such as 1.5s, 1500ms or 90f", words_[next_ - 1]);
   }
-  constexpr double most = std::chrono::nanoseconds(longest_run).count();
+  constexpr double most = std::chrono::nanoseconds(max_duration).count();
   if (amount * std::max(unit->nanoseconds, 1e6) > most)
-    reject("\"{}\" is too long; a script lasts at most {} hours", word, longest_run.count());
+    reject("\"{}\" is too long; a script lasts at most {} hours", word, max_duration.count());
   if (unit->nanoseconds == 0) return {.frames = std::llround(amount)};
   return {.time = std::chrono::nanoseconds(std::llround(amount * unit->nanoseconds))};
 }
 
-void Words::finish() const {
+void LineReader::finish() const {
   if (empty()) return;
   reject("\"{}\" is one word too many; put text with spaces in quotes, and # before a comment",
          words_[next_]);

@@ -1,4 +1,4 @@
-// One line of a script, as words and values. What is wrong is thrown as a Mistake with no line.
+// One line of a script, as words and values. What is wrong is thrown as a ScriptError with no line.
 #pragma once
 
 #include <fmt/core.h>
@@ -11,7 +11,7 @@ namespace reel::script {
 
 template <class... Args>
 [[noreturn]] void reject(fmt::format_string<Args...> message, Args&&... args) {
-  throw Mistake{0, fmt::format(message, std::forward<Args>(args)...)};
+  throw ScriptError{0, fmt::format(message, std::forward<Args>(args)...)};
 }
 
 /// None unless the text is UTF-8.
@@ -21,9 +21,9 @@ std::optional<std::u32string> characters_of(std::string_view text);
 std::string_view nearest(std::string_view word, std::span<const std::string_view> choices);
 
 /// Each function that gives something takes it off the front of the line.
-class Words {
+class LineReader {
  public:
-  explicit Words(std::string_view line);
+  explicit LineReader(std::string_view line);
 
   bool empty() const { return next_ == words_.size(); }
   bool number_follows() const;

@@ -2,15 +2,15 @@
 #include <array>
 #include <set>
 
-#include "tools/reel/script/script.hpp"
 #include "tools/reel/script/line_reader.hpp"
+#include "tools/reel/script/script.hpp"
 
 namespace reel::script {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int most_repeats = 1000;
+constexpr int max_repeats = 1000;
 
 Control read_control(const std::string& name) {
   if (const std::optional<Control> control = control_named(name)) return *control;
@@ -18,7 +18,7 @@ Control read_control(const std::string& name) {
   reject("\"{}\" is not a key; did you mean \"{}\"?", name, nearest(name, control_names()));
 }
 
-std::vector<Control> read_chord(Words& words) {
+std::vector<Control> read_chord(LineReader& words) {
   const std::string chord = words.lower_case("a key");
   if (chord == "+") return {read_control(chord)};
   std::vector<Control> controls;
@@ -32,39 +32,39 @@ std::vector<Control> read_chord(Words& words) {
   return controls;
 }
 
-Point read_point(Words& words, int least = 0) {
-  const int x = words.whole_number("X", least, farthest);
-  return {x, words.whole_number("Y", least, farthest)};
+Point read_point(LineReader& words, int least = 0) {
+  const int x = words.whole_number("X", least, max_coordinate);
+  return {x, words.whole_number("Y", least, max_coordinate)};
 }
 
-int read_count(Words& words) {
-  return words.number_follows() ? words.whole_number("the count", 1, most_repeats) : 1;
+int read_count(LineReader& words) {
+  return words.number_follows() ? words.whole_number("the count", 1, max_repeats) : 1;
 }
 
 // The word before the time may be left out.
-std::optional<Span> read_span_after(Words& words, std::string_view word) {
+std::optional<Span> read_span_after(LineReader& words, std::string_view word) {
   if (words.empty()) return std::nullopt;
   if (!words.number_follows()) words.choice("a time", {&word, 1});
   return words.span();
 }
 
-Control read_button(Words& words) {
+Control read_button(LineReader& words) {
   constexpr std::array<std::string_view, 3> buttons{"left", "middle", "right"};
   const bool is_named = !words.empty() && !words.number_follows();
   const std::size_t index = is_named ? words.choice("a button", buttons) : 0;
   return {Control::Kind::button, static_cast<std::uint32_t>(index + 1)};
 }
 
-Action read_press(Words& words) { return Press{read_chord(words), read_count(words)}; }
+Action read_press(LineReader& words) { return Press{read_chord(words), read_count(words)}; }
 
-Action read_hold(Words& words) {
+Action read_hold(LineReader& words) {
   std::vector<Control> controls = read_chord(words);
   const std::optional<Span> length = read_span_after(words, "for");
   if (length) return Press{.controls = std::move(controls), .length = length};
   return Hold{std::move(controls)};
 }
 
-Action read_type(Words& words) {
+Action read_type(LineReader& words) {
   Type type;
   const std::u32string text = *characters_of(words.rest("the text"));
   for (const char32_t character : text) {
@@ -76,43 +76,44 @@ Action read_type(Words& words) {
 }
 
 template <bool Relative>
-Action read_move(Words& words) {
-  return Move{read_point(words, Relative ? -farthest : 0), Relative,
+Action read_move(LineReader& words) {
+  return Move{read_point(words, Relative ? -max_coordinate : 0), Relative,
               read_span_after(words, "in").value_or(Span{})};
 }
 
 template <int Times>
-Action read_click(Words& words) {
+Action read_click(LineReader& words) {
   Press press{{read_button(words)}, Times};
   if (!words.empty()) press.place = read_point(words);
   return press;
 }
 
-Action read_drag(Words& words) {
+Action read_drag(LineReader& words) {
   const Control button = read_button(words);
   const Point from = read_point(words);
   words.skip("to");
   return Drag{button, from, read_point(words), read_span_after(words, "in").value_or(Span{500ms})};
 }
 
-Action read_scroll(Words& words) {
+Action read_scroll(LineReader& words) {
   const auto direction = static_cast<std::uint32_t>(words.choice("a direction", wheel_directions));
   return Scroll{{Control::Kind::button, first_wheel_button + direction},
                 read_count(words),
                 read_span_after(words, "in")};
 }
 
-Action read_cursor(Words& words) {
+Action read_cursor(LineReader& words) {
   return ShowCursor{words.choice("on or off", std::array<std::string_view, 2>{"on", "off"}) == 0};
 }
 
-Action read_compare(Words& words) {
+Action read_compare(LineReader& words) {
   Compare compare{words.text("the reference picture")};
   while (!words.empty()) {
     if (words.choice("a limit", std::array<std::string_view, 2>{"tolerance", "pixels"}) == 0) {
       compare.tolerance = words.whole_number("the tolerance", 0, 255);
     } else {
-      compare.allowed_pixels = words.whole_number("the number of pixels", 0, farthest * farthest);
+      compare.allowed_pixels =
+          words.whole_number("the number of pixels", 0, max_coordinate * max_coordinate);
     }
   }
   return compare;
@@ -120,19 +121,19 @@ Action read_compare(Words& words) {
 
 struct Verb {
   std::string_view name;
-  Action (*read)(Words&);
+  Action (*read)(LineReader&);
 };
 
 constexpr Verb verbs[] = {
-    {"wait", [](Words& words) -> Action { return Wait{words.span()}; }},
+    {"wait", [](LineReader& words) -> Action { return Wait{words.span()}; }},
     {"at",
-     [](Words& words) -> Action {
+     [](LineReader& words) -> Action {
        return Wait{words.span(), true};
      }},
     {"press", read_press},
     {"hold", read_hold},
     {"release",
-     [](Words& words) -> Action {
+     [](LineReader& words) -> Action {
        return Hold{read_chord(words), false};
      }},
     {"type", read_type},
@@ -142,15 +143,15 @@ constexpr Verb verbs[] = {
     {"double-click", read_click<2>},
     {"drag", read_drag},
     {"scroll", read_scroll},
-    {"hide", [](Words&) -> Action { return Show{false}; }},
-    {"show", [](Words&) -> Action { return Show{true}; }},
+    {"hide", [](LineReader&) -> Action { return Show{false}; }},
+    {"show", [](LineReader&) -> Action { return Show{true}; }},
     {"cursor", read_cursor},
-    {"marker", [](Words& words) -> Action { return Marker{words.rest("the title")}; }},
-    {"screenshot", [](Words& words) -> Action { return Screenshot{words.text("the file")}; }},
+    {"marker", [](LineReader& words) -> Action { return Marker{words.rest("the title")}; }},
+    {"screenshot", [](LineReader& words) -> Action { return Screenshot{words.text("the file")}; }},
     {"compare", read_compare},
 };
 
-Action read_action(Words& words) {
+Action read_action(LineReader& words) {
   std::array<std::string_view, std::size(verbs)> names;
   std::ranges::transform(verbs, names.begin(), &Verb::name);
   Action action = verbs[words.choice("a step", names)].read(words);
@@ -176,21 +177,21 @@ std::string_view take_line(std::string_view& text) {
 
 }  // namespace
 
-std::variant<Script, Mistake> parse(std::string_view text) {
-  if (text.size() > longest_script)
-    return Mistake{0, fmt::format("it is larger than {} MB", longest_script >> 20)};
+std::variant<Script, ScriptError> parse(std::string_view text) {
+  if (text.size() > max_script_bytes)
+    return ScriptError{0, fmt::format("it is larger than {} MB", max_script_bytes >> 20)};
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   Script script;
   std::set<Control> held;
   for (int line = 1; !text.empty(); ++line) {
     try {
-      Words words(take_line(text));
+      LineReader words(take_line(text));
       if (words.empty()) continue;
       script.push_back({line, read_action(words)});
       follow_holds(script.back().action, held);
-    } catch (const Mistake& mistake) {
-      return Mistake{line, mistake.message};
+    } catch (const ScriptError& error) {
+      return ScriptError{line, error.message};
     }
   }
   return script;

@@ -10,17 +10,17 @@ namespace reel::script {
 namespace {
 
 /// Goes through the steps as time passes. Places are in frames, with their fractions.
-class Player {
+class Scheduler {
  public:
-  explicit Player(double rate) : rate_(rate) {}
+  explicit Scheduler(double rate) : rate_(rate) {}
 
   void play(const Step& step) {
     line_ = step.line;
-    std::visit([&](const auto& action) { perform(action); }, step.action);
+    std::visit([&](const auto& action) { schedule_action(action); }, step.action);
   }
 
   Schedule finish() && {
-    std::ranges::stable_sort(schedule_.cues, {}, &Cue::frame);
+    std::ranges::stable_sort(schedule_.events, {}, &TimedEvent::frame);
     schedule_.frames = std::max(schedule_.frames, frame());
     return std::move(schedule_);
   }
@@ -36,20 +36,21 @@ class Player {
   }
 
   // For how long a key stays down, and then up.
-  double beat() const { return std::max(1.0, length_of({std::chrono::milliseconds(50)})); }
+  double press_length() const { return std::max(1.0, length_of({std::chrono::milliseconds(50)})); }
 
   void pass(double frames) {
     place_ += frames;
-    if (place_ > length_of({longest_run}))
-      reject("by here the script lasts over {} hours", longest_run.count());
+    if (place_ > length_of({max_duration}))
+      reject("by here the script lasts over {} hours", max_duration.count());
   }
 
   template <class Event>
-  void add(Event event, std::int64_t at) {
-    if (schedule_.cues.size() == most_cues)
-      reject("by here the script has over {} events", most_cues);
-    const Cue& cue = schedule_.cues.emplace_back(Cue{at, line_, std::move(event)});
-    if (!std::holds_alternative<Show>(cue.event))
+  void add(Event action, std::int64_t at) {
+    if (schedule_.events.size() == max_events)
+      reject("by here the script has over {} events", max_events);
+    const TimedEvent& event =
+        schedule_.events.emplace_back(TimedEvent{at, line_, std::move(action)});
+    if (!std::holds_alternative<Show>(event.action))
       schedule_.frames = std::max(schedule_.frames, at + 1);
   }
 
@@ -67,22 +68,22 @@ class Player {
 
   void tap(const std::vector<Control>& controls) {
     change(controls, true);
-    pass(beat());
+    pass(press_length());
     change(controls, false);
-    pass(beat());
+    pass(press_length());
   }
 
-  void perform(const Wait& wait) {
+  void schedule_action(const Wait& wait) {
     const double frames = length_of(wait.span) - (wait.since_start ? place_ : 0);
     if (frames < -rounding_slack)
       reject("that time has passed: the steps before it take {:.3f} s", place_ / rate_);
     pass(frames);
   }
 
-  void perform(const Press& press) {
+  void schedule_action(const Press& press) {
     if (press.place) {
-      perform(Move{*press.place});
-      pass(beat());
+      schedule_action(Move{*press.place});
+      pass(press_length());
     }
     if (press.length) {
       change(press.controls, true);
@@ -92,14 +93,14 @@ class Player {
     for (int i = 0; i < press.times; ++i) tap(press.controls);
   }
 
-  void perform(const Hold& hold) { change(hold.controls, hold.down); }
+  void schedule_action(const Hold& hold) { change(hold.controls, hold.down); }
 
-  void perform(const Type& type) {
+  void schedule_action(const Type& type) {
     for (const Control key : type.keys) tap({key});
   }
 
   // With no place to start from, the pointer jumps.
-  void perform(const Move& move) {
+  void schedule_action(const Move& move) {
     const Point from = move.relative ? Point{} : pointer_.value_or(move.to);
     const std::int64_t first = frame();
     pass(length_of(move.span));
@@ -122,27 +123,27 @@ class Player {
     pointer_ = move.relative ? std::nullopt : std::optional(move.to);
   }
 
-  void perform(const Drag& drag) {
-    perform(Move{drag.from});
-    pass(beat());
+  void schedule_action(const Drag& drag) {
+    schedule_action(Move{drag.from});
+    pass(press_length());
     change({drag.button}, true);
-    pass(beat());
-    perform(Move{drag.to, false, drag.span});
-    pass(beat());
+    pass(press_length());
+    schedule_action(Move{drag.to, false, drag.span});
+    pass(press_length());
     change({drag.button}, false);
-    pass(beat());
+    pass(press_length());
   }
 
-  void perform(const Scroll& scroll) {
+  void schedule_action(const Scroll& scroll) {
     for (int i = 0; i < scroll.notches; ++i) {
       for (const bool down : {true, false}) add(Change{scroll.wheel, down}, input_frame());
-      pass(scroll.span ? length_of(*scroll.span) / scroll.notches : beat());
+      pass(scroll.span ? length_of(*scroll.span) / scroll.notches : press_length());
     }
   }
 
-  template <class ForTheVideo>
-  void perform(const ForTheVideo& event) {
-    add(event, frame());
+  template <class VideoAction>
+  void schedule_action(const VideoAction& action) {
+    add(action, frame());
   }
 
   double rate_;
@@ -155,16 +156,16 @@ class Player {
 
 }  // namespace
 
-std::variant<Schedule, Mistake> schedule(const Script& script, double frames_per_second) {
-  Player player(frames_per_second);
+std::variant<Schedule, ScriptError> schedule(const Script& script, double frames_per_second) {
+  Scheduler scheduler(frames_per_second);
   for (const Step& step : script) {
     try {
-      player.play(step);
-    } catch (const Mistake& mistake) {
-      return Mistake{step.line, mistake.message};
+      scheduler.play(step);
+    } catch (const ScriptError& error) {
+      return ScriptError{step.line, error.message};
     }
   }
-  return std::move(player).finish();
+  return std::move(scheduler).finish();
 }
 
 }  // namespace reel::script

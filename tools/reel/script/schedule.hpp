@@ -5,7 +5,7 @@
 
 namespace reel::script {
 
-inline constexpr std::size_t most_cues = 2'000'000;
+inline constexpr std::size_t max_events = 2'000'000;
 
 struct Change {
   Control control;
@@ -18,24 +18,24 @@ struct Motion {
   bool operator==(const Motion&) const = default;
 };
 
-struct Cue {
+struct TimedEvent {
   std::int64_t frame = 0;  // Of the run, hidden ones included. The first to show the effect.
   int line = 0;
-  std::variant<Change, Motion, Show, ShowCursor, Marker, Screenshot, Compare> event;
+  std::variant<Change, Motion, Show, ShowCursor, Marker, Screenshot, Compare> action;
 
   /// Whether it is for the program, and not for the video.
   bool is_input() const {
-    return std::holds_alternative<Change>(event) || std::holds_alternative<Motion>(event);
+    return std::holds_alternative<Change>(action) || std::holds_alternative<Motion>(action);
   }
 };
 
 struct Schedule {
-  std::vector<Cue> cues;    // In order.
-  std::int64_t frames = 0;  // How long the script lasts.
+  std::vector<TimedEvent> events;  // In order.
+  std::int64_t frames = 0;         // How long the script lasts.
 };
 
 /// No input is for frame 0, before which there is no window. No key or button changes twice in one
 /// frame, so a program that looks once a frame misses nothing.
-std::variant<Schedule, Mistake> schedule(const Script& script, double frames_per_second);
+std::variant<Schedule, ScriptError> schedule(const Script& script, double frames_per_second);
 
 }  // namespace reel::script

@@ -13,12 +13,12 @@
 
 namespace reel::script {
 
-inline constexpr std::size_t longest_script = 8 << 20;  // Bytes.
-inline constexpr std::size_t longest_line = 4096;
-inline constexpr std::chrono::hours longest_run{24};
-inline constexpr int farthest = 16384;  // Pixels.
+inline constexpr std::size_t max_script_bytes = 8 << 20;  // Bytes.
+inline constexpr std::size_t max_line_bytes = 4096;
+inline constexpr std::chrono::hours max_duration{24};
+inline constexpr int max_coordinate = 16384;  // Pixels.
 
-struct Mistake {
+struct ScriptError {
   int line = 0;  // From 1; 0 if it is the whole script's.
   std::string message;
 };
@@ -109,7 +109,7 @@ struct Step {
 };
 using Script = std::vector<Step>;
 
-/// Takes any bytes, and gives the steps or the first mistake.
-std::variant<Script, Mistake> parse(std::string_view text);
+/// Takes any bytes, and gives the steps or the first error.
+std::variant<Script, ScriptError> parse(std::string_view text);
 
 }  // namespace reel::script

@@ -7,14 +7,14 @@
 
 namespace reel::script {
 
-std::string Transcript::wait_until(Time time) {
+std::string ScriptWriter::wait_until(Time time) {
   const auto gap = std::chrono::round<std::chrono::milliseconds>(time) - written_;
   if (gap.count() <= 0) return "";
   written_ += gap;
   return fmt::format("wait {}ms\n", gap.count());
 }
 
-std::string Transcript::change(Time time, Control control, bool down) {
+std::string ScriptWriter::change(Time time, Control control, bool down) {
   if (control.is_wheel()) {
     if (!down) return "";
     return fmt::format("{}scroll {} in 0s\n", wait_until(time),
@@ -26,13 +26,13 @@ std::string Transcript::change(Time time, Control control, bool down) {
   return fmt::format("{}{} {}\n", wait_until(time), down ? "hold" : "release", name);
 }
 
-std::string Transcript::move(Time time, Point to) {
-  to = {std::clamp(to.x, 0, farthest), std::clamp(to.y, 0, farthest)};
+std::string ScriptWriter::move(Time time, Point to) {
+  to = {std::clamp(to.x, 0, max_coordinate), std::clamp(to.y, 0, max_coordinate)};
   if (std::exchange(pointer_, to) == to) return "";
   return fmt::format("{}move {} {}\n", wait_until(time), to.x, to.y);
 }
 
-std::string Transcript::finish(Time time) {
+std::string ScriptWriter::finish(Time time) {
   std::string text = wait_until(time);
   while (!held_.empty()) text += change(time, *held_.begin(), false);
   return text;

@@ -8,14 +8,14 @@ namespace reel::script {
 
 /// Turns what a person does into the lines of a script. Each function gives the text to append,
 /// which may be none. Times are since the first frame.
-class Transcript {
+class ScriptWriter {
  public:
   using Time = std::chrono::nanoseconds;
 
   std::string change(Time time, Control control, bool down);
   std::string move(Time time, Point to);
 
-  /// Lets go of all that is held.
+  /// Releases all that is held.
   std::string finish(Time time);
 
  private:

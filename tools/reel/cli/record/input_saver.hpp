@@ -18,11 +18,11 @@ class InputSaver {
              launch::XConnection display);
 
   void add_descriptors(std::vector<pollfd>& descriptors) const {
-    notes_.add_descriptors(descriptors);
+    messages_.add_descriptors(descriptors);
   }
 
   /// The script's time begins at the first such moment.
-  void note_frame(Time drawn);
+  void on_frame(Time drawn);
 
   void serve();
 
@@ -30,15 +30,15 @@ class InputSaver {
   Status finish();
 
  private:
-  void write(const ipc::Note& note);
+  void write(const ipc::Message& message);
 
   std::string path_;
-  launch::NoteReceiver notes_;
+  launch::MessageReceiver messages_;
   launch::Keymap keymap_;
-  script::Transcript transcript_;
+  script::ScriptWriter script_writer_;
   std::ofstream file_;
   std::optional<Time> origin_;
-  std::optional<ipc::Note> release_;  // Until it is known not to be half of a repeat.
+  std::optional<ipc::Message> release_;  // Until it is known not to be half of a repeat.
 };
 
 }  // namespace reel::cli

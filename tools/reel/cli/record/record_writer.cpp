@@ -23,7 +23,7 @@ std::optional<Time> wanted_length(const RecordRequest& request) {
 
 }  // namespace
 
-Take::Take(const RecordRequest& request)
+RecordWriter::RecordWriter(const RecordRequest& request)
     : settings_(request.settings),
       rate_(request.settings.fps),
       offline_(request.settings.mode == Mode::offline),
@@ -36,11 +36,11 @@ Take::Take(const RecordRequest& request)
   }
 }
 
-void Take::add(launch::FramePointer frame) {
-  if (holds_ == 0 && !origin_) origin_ = frame->time - length_so_far_;
+void RecordWriter::add(launch::FramePointer frame) {
+  if (pause_reasons_ == 0 && !origin_) origin_ = frame->time - length_so_far_;
   const bool too_late =
       has_frame_ && wanted_ && length_at(frame->time) + length_of(0.5, rate_) > *wanted_;
-  if (holds_ == 0 && !too_late) {
+  if (pause_reasons_ == 0 && !too_late) {
     const std::chrono::steady_clock::time_point drawn(frame->time);
     // A refusal is logged, and a failure stays in the recorder's status.
     recorder_.relay(frame->view, drawn);
@@ -50,36 +50,37 @@ void Take::add(launch::FramePointer frame) {
   latest_ = std::move(frame);
 }
 
-void Take::hold(Hold reason, bool held) {
-  const int before = holds_;
-  holds_ = held ? holds_ | static_cast<int>(reason) : holds_ & ~static_cast<int>(reason);
-  if (before == 0 && holds_ != 0) {
+void RecordWriter::set_paused(PauseReason reason, bool paused) {
+  const int before = pause_reasons_;
+  pause_reasons_ = paused ? pause_reasons_ | static_cast<int>(reason)
+                          : pause_reasons_ & ~static_cast<int>(reason);
+  if (before == 0 && pause_reasons_ != 0) {
     // On a busy machine this comes late, and the video must not be longer for that.
     const Time end =
         wanted_ && origin_ ? *origin_ + *wanted_ + length_of(0.01, rate_) : Time::max();
-    const Time moment = std::min(launch::steady_now(), end);
+    const Time moment = std::min(monotonic_now(), end);
     recorder_.pause_since(std::chrono::steady_clock::time_point(moment));
-    const double ticks = launch::in_seconds(length_at(moment)) * rate_.per_second();
+    const double ticks = seconds_in(length_at(moment)) * rate_.per_second();
     length_so_far_ = length_of(std::ceil(ticks), rate_);
     origin_.reset();
-  } else if (before != 0 && holds_ == 0) {
+  } else if (before != 0 && pause_reasons_ == 0) {
     recorder_.resume();
   }
 }
 
-Status Take::finish() {
-  hold(Hold::ending, true);
+Status RecordWriter::finish() {
+  set_paused(PauseReason::ending, true);
   return recorder_.stop();
 }
 
-Time Take::length_at(Time moment) const {
+Time RecordWriter::length_at(Time moment) const {
   if (offline_) return length_of(static_cast<double>(recorder_.stats().captured), rate_);
   return origin_ ? moment - *origin_ : length_so_far_;
 }
 
-Time Take::length() const { return length_at(launch::steady_now()); }
+Time RecordWriter::length() const { return length_at(monotonic_now()); }
 
-std::optional<Time> Take::time_left() const {
+std::optional<Time> RecordWriter::time_left() const {
   if (!wanted_ || !origin_) return std::nullopt;
   const Time left = *wanted_ - length();
   return offline_ && left < length_of(0.5, rate_) ? Time{} : left;

@@ -7,17 +7,19 @@
 
 namespace reel::cli {
 
-/// The video that is being made: the recorder, and how far it has come.
-class Take {
+/// Writes the frames of `reel record` to the recorder, and keeps track of pauses and the length.
+class RecordWriter {
  public:
-  /// It stands still while it has any of these reasons to.
-  enum class Hold { asked = 1, between_programs = 2, ending = 4 };
+  /// The video is paused while any of these holds.
+  enum class PauseReason { requested = 1, between_programs = 2, ending = 4 };
 
-  explicit Take(const RecordRequest& request);
+  explicit RecordWriter(const RecordRequest& request);
 
   void add(launch::FramePointer frame);
-  void hold(Hold reason, bool held);
-  bool is_held(Hold reason) const { return (holds_ & static_cast<int>(reason)) != 0; }
+  void set_paused(PauseReason reason, bool paused);
+  bool is_paused(PauseReason reason) const {
+    return (pause_reasons_ & static_cast<int>(reason)) != 0;
+  }
 
   /// Finishes every output. Fails if one has failed.
   Status finish();
@@ -45,8 +47,8 @@ class Take {
   launch::FramePointer latest_;
   Size size_;
   bool has_frame_ = false;
-  int holds_ = 0;
-  // As in the recorder, time starts with the first frame, and again with the first after a hold.
+  int pause_reasons_ = 0;
+  // As in the recorder, time starts with the first frame, and again with the first after a pause.
   std::optional<Time> origin_;
   Time length_so_far_{};
 };

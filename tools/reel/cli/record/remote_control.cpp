@@ -9,44 +9,43 @@
 namespace reel::cli {
 namespace {
 
-using launch::give_up;
-
-constexpr std::size_t most_clients = 16;
+constexpr std::size_t max_clients = 16;
 
 auto at_once(std::string text = {}) {
   return [text = std::move(text)] { return std::optional(text); };
 }
 
-auto when_done(std::vector<Pending<void>> works, std::string text = {}) {
-  return [works = std::move(works), text = std::move(text)]() -> std::optional<std::string> {
-    for (const Pending<void>& work : works) {
-      if (!work.ready()) return std::nullopt;
-      work.result().value();
-    }
-    return text;
-  };
+auto when_done(std::vector<Pending<void>> operations, std::string text = {}) {
+  return
+      [operations = std::move(operations), text = std::move(text)]() -> std::optional<std::string> {
+        for (const Pending<void>& operation : operations) {
+          if (!operation.ready()) return std::nullopt;
+          operation.result().value();
+        }
+        return text;
+      };
 }
 
 }  // namespace
 
 RemoteControl::RemoteControl(const std::filesystem::path& folder, const RecordRequest& request,
-                             Take& take, const launch::FrameReceiver& frames)
-    : request_(request), take_(take), frames_(frames), listener_(folder / control_socket) {}
+                             RecordWriter& writer, const launch::FrameReceiver& frames)
+    : request_(request), writer_(writer), frames_(frames), listener_(folder / control_socket) {}
 
 void RemoteControl::add_descriptors(std::vector<pollfd>& descriptors) const {
-  if (clients_.size() < most_clients) descriptors.push_back({listener_->descriptor(), POLLIN, 0});
+  if (clients_.size() < max_clients) descriptors.push_back({listener_->descriptor(), POLLIN, 0});
   for (const Client& client : clients_) {
     if (!client.answer) descriptors.push_back({client.channel.descriptor(), POLLIN, 0});
   }
 }
 
 void RemoteControl::serve() {
-  while (listener_ && clients_.size() < most_clients) {
+  while (listener_ && clients_.size() < max_clients) {
     std::optional<ipc::Channel> channel = listener_->accept();
     if (!channel) break;
     clients_.push_back({std::move(*channel)});
   }
-  clients_.remove_if([&](Client& client) { return !attend(client); });
+  clients_.remove_if([&](Client& client) { return !serve_client(client); });
 }
 
 void RemoteControl::close(const Status& outcome) {
@@ -57,13 +56,13 @@ void RemoteControl::close(const Status& outcome) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 
-// Gives whether the client needs more attention.
-bool RemoteControl::attend(Client& client) {
+// Returns whether the client still waits for its answer.
+bool RemoteControl::serve_client(Client& client) {
   try {
     if (!client.answer) {
       const std::optional<ControlMessage> request = ControlMessage::receive(client.channel);
       if (!request) return !client.channel.ended();
-      client.answer = obey(request->head, request->body);
+      client.answer = execute(request->head, request->body);
     }
     const std::optional<std::string> text = client.answer();
     if (!text) return true;
@@ -74,20 +73,22 @@ bool RemoteControl::attend(Client& client) {
   return false;
 }
 
-RemoteControl::Answer RemoteControl::obey(const std::string& verb, const std::string& argument) {
-  if (verb == "status") return at_once(report_of(request_, Summary(take_, frames_.shared_state())));
+RemoteControl::Answer RemoteControl::execute(const std::string& verb, const std::string& argument) {
+  if (verb == "status")
+    return at_once(report_of(request_, Summary(writer_, frames_.shared_state())));
   if (verb == "save") return save_replay(argument);
   if (verb == "screenshot") return screenshot(argument);
   if (verb == "stream") return start_stream(argument);
   if (verb == "unstream") return end_streams();
-  if (verb == "mark") return take_.recorder().mark(argument).value(), at_once();
-  if (verb == "split") return take_.recorder().split().value(), at_once();
+  if (verb == "mark") return writer_.recorder().mark(argument).value(), at_once();
+  if (verb == "split") return writer_.recorder().split().value(), at_once();
   if (verb == "pause" || verb == "resume" || verb == "toggle") {
-    const bool pauses = verb == "toggle" ? !take_.is_held(Take::Hold::asked) : verb == "pause";
-    take_.hold(Take::Hold::asked, pauses);
+    const bool pauses = verb == "toggle" ? !writer_.is_paused(RecordWriter::PauseReason::requested)
+                                         : verb == "pause";
+    writer_.set_paused(RecordWriter::PauseReason::requested, pauses);
     return at_once(pauses ? "paused" : "recording");
   }
-  if (verb != "stop") give_up("this recording does not know the command \"{}\"", verb);
+  if (verb != "stop") refuse("this recording does not know the command \"{}\"", verb);
   stop_was_asked_ = true;
   return [this]() -> std::optional<std::string> {
     if (!outcome_) return std::nullopt;
@@ -107,18 +108,18 @@ std::string RemoteControl::clip_path(const std::string& given, const char* prefi
 
 RemoteControl::Answer RemoteControl::save_replay(const std::string& argument) {
   if (!request_.settings.replay)
-    give_up("there is no replay buffer; start reel record with --replay SECONDS");
+    refuse("there is no replay buffer; start reel record with --replay SECONDS");
   // The first output's format is sure to hold the codecs.
   const bool has_file = !request_.outputs.empty() && !is_url(request_.outputs[0]);
   const std::string extension =
       has_file ? std::filesystem::path(request_.outputs[0]).extension() : ".mp4";
   const std::string path = clip_path(argument, "replay", extension.c_str() + 1);
-  return when_done({take_.recorder().save_replay(path)}, path);
+  return when_done({writer_.recorder().save_replay(path)}, path);
 }
 
 RemoteControl::Answer RemoteControl::screenshot(const std::string& argument) {
-  const launch::FramePointer frame = take_.started() ? take_.latest() : frames_.held_back();
-  if (!frame) give_up("the program has not drawn yet");
+  const launch::FramePointer frame = writer_.started() ? writer_.latest() : frames_.held_back();
+  if (!frame) refuse("the program has not drawn yet");
   const std::string path = clip_path(argument, "screenshot", "png");
   // A copy, since the program needs its slot back sooner than a picture is compressed.
   FrameView view = frame->view;
@@ -137,11 +138,10 @@ RemoteControl::Answer RemoteControl::screenshot(const std::string& argument) {
 }
 
 RemoteControl::Answer RemoteControl::start_stream(const std::string& url) {
-  if (!is_url(url))
-    give_up("the stream's address is not a URL such as rtmp://example.com/live/KEY");
+  if (!is_url(url)) refuse("the stream's address is not a URL such as rtmp://example.com/live/KEY");
   std::erase_if(streams_,
                 [](const Output& stream) { return stream.stats().state >= REEL_OUTPUT_FINISHED; });
-  const Output stream = streams_.emplace_back(take_.recorder().add_output(url).value());
+  const Output stream = streams_.emplace_back(writer_.recorder().add_output(url).value());
   return [this, stream]() -> std::optional<std::string> {
     const Status status = stream.status();
     if (!status) stream.stop();
@@ -152,7 +152,7 @@ RemoteControl::Answer RemoteControl::start_stream(const std::string& url) {
 }
 
 RemoteControl::Answer RemoteControl::end_streams() {
-  if (streams_.empty()) give_up("no stream was begun by reel ctl stream");
+  if (streams_.empty()) refuse("no stream was begun by reel ctl stream");
   std::vector<Pending<void>> endings;
   for (const Output& stream : std::exchange(streams_, {})) endings.push_back(stream.stop());
   return when_done(std::move(endings));

@@ -10,14 +10,14 @@ namespace reel::cli {
 /// Serves `reel ctl`. Nothing here makes the frames wait: slow work is answered when it is done.
 class RemoteControl {
  public:
-  RemoteControl(const std::filesystem::path& folder, const RecordRequest& request, Take& take,
-                const launch::FrameReceiver& frames);
+  RemoteControl(const std::filesystem::path& folder, const RecordRequest& request,
+                RecordWriter& writer, const launch::FrameReceiver& frames);
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
   void serve();
   bool stop_was_asked() const { return stop_was_asked_; }
 
-  /// Once the take is finished: answers those who still wait, and takes no more requests.
+  /// Once the video is finished: answers those who still wait, and takes no more requests.
   void close(const Status& outcome);
 
  private:
@@ -29,8 +29,8 @@ class RemoteControl {
     Answer answer{};
   };
 
-  bool attend(Client& client);
-  Answer obey(const std::string& verb, const std::string& argument);
+  bool serve_client(Client& client);
+  Answer execute(const std::string& verb, const std::string& argument);
   Answer save_replay(const std::string& argument);
   Answer screenshot(const std::string& argument);
   Answer start_stream(const std::string& url);
@@ -38,7 +38,7 @@ class RemoteControl {
   std::string clip_path(const std::string& given, const char* prefix, const char* extension) const;
 
   const RecordRequest& request_;
-  Take& take_;
+  RecordWriter& writer_;
   const launch::FrameReceiver& frames_;
   std::optional<ipc::Listener> listener_;
   std::list<Client> clients_;

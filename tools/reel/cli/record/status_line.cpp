@@ -14,7 +14,7 @@ namespace {
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 std::string figures_of(const Summary& summary) {
-  const auto seconds = static_cast<int>(launch::in_seconds(summary.length));
+  const auto seconds = static_cast<int>(seconds_in(summary.length));
   return fmt::format("{}:{:02}, {} frames, {} dropped, {:.1f} MB", seconds / 60, seconds % 60,
                      summary.stats.encoded, summary.stats.dropped,
                      static_cast<double>(summary.stats.bytes_written) / 1e6);
@@ -22,18 +22,18 @@ std::string figures_of(const Summary& summary) {
 
 }  // namespace
 
-StatusLine::StatusLine() { say_warnings(); }
+StatusLine::StatusLine() { print_library_warnings(); }
 
 bool StatusLine::is_due() const {
   // A job in the background keeps off the prompt.
-  return on_terminal() && launch::steady_now() - shown_at_ >= std::chrono::milliseconds(500) &&
+  return on_terminal() && monotonic_now() - shown_at_ >= std::chrono::milliseconds(500) &&
          tcgetpgrp(STDERR_FILENO) == getpgrp();
 }
 
 void StatusLine::show(const Summary& summary) {
-  const Time now = launch::steady_now();
+  const Time now = monotonic_now();
   const double fps = static_cast<double>(summary.swaps - std::exchange(swaps_, summary.swaps)) /
-                     launch::in_seconds(now - std::exchange(shown_at_, now));
+                     seconds_in(now - std::exchange(shown_at_, now));
   std::string line =
       fmt::format("{} {}; the program draws {:.0f} fps", summary.state, figures_of(summary), fps);
   winsize window{};
@@ -46,8 +46,8 @@ void StatusLine::finish(const Summary& summary, const std::vector<std::string>& 
   if (!on_terminal()) return;
   put(erase_line);
   if (summary.stats.encoded == 0 || outputs.empty()) return;
-  say(fmt::format("recorded {}: {}x{}, {}", without_secrets(outputs[0]), summary.size.width,
-                  summary.size.height, figures_of(summary)));
+  print_message(fmt::format("recorded {}: {}x{}, {}", without_secrets(outputs[0]),
+                            summary.size.width, summary.size.height, figures_of(summary)));
 }
 
 }  // namespace reel::cli

@@ -7,17 +7,17 @@ namespace reel::cli {
 /// One line that is kept up to date, if standard error is a terminal.
 class StatusLine {
  public:
-  /// Sends the library's messages through `say`.
+  /// Sends the library's messages through `print_message`.
   StatusLine();
 
   bool is_due() const;
   void show(const Summary& summary);
 
-  /// Leaves the last figures on the screen.
+  /// Leaves the last statistics on the screen.
   static void finish(const Summary& summary, const std::vector<std::string>& outputs);
 
  private:
-  Time shown_at_ = launch::steady_now();
+  Time shown_at_ = monotonic_now();
   std::uint64_t swaps_ = 0;
 };
 

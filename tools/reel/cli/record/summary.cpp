@@ -19,22 +19,22 @@ Json frame_times_of(const ipc::FrameTimes& times) {
   return percentiles;
 }
 
-const char* state_of(const Take& take) {
-  if (take.is_held(Take::Hold::ending)) return "finished";
-  if (take.is_held(Take::Hold::asked)) return "paused";
-  return take.started() ? "recording" : "waiting";
+const char* state_of(const RecordWriter& writer) {
+  if (writer.is_paused(RecordWriter::PauseReason::ending)) return "finished";
+  if (writer.is_paused(RecordWriter::PauseReason::requested)) return "paused";
+  return writer.started() ? "recording" : "waiting";
 }
 
 }  // namespace
 
-Summary::Summary(const Take& take, const ipc::SharedState& shared_state)
-    : state(state_of(take)),
-      encoder(take.recorder().encoder_name()),
+Summary::Summary(const RecordWriter& writer, const ipc::SharedState& shared_state)
+    : state(state_of(writer)),
+      encoder(writer.recorder().encoder_name()),
       readback(ipc::readback_names[static_cast<std::size_t>(shared_state.readback_in_use.load()) %
                                    ipc::readback_names.size()]),
-      size(take.size()),
-      length(take.length()),
-      stats(take.recorder().stats()),
+      size(writer.size()),
+      length(writer.length()),
+      stats(writer.recorder().stats()),
       swaps(shared_state.swaps),
       frame_times(shared_state.frame_times) {
   for (std::size_t i = 0; i < ipc::shim_counters.size(); ++i) {

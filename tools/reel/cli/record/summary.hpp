@@ -4,9 +4,9 @@
 
 namespace reel::cli {
 
-/// A recording's figures at one moment, with those of the shim added in.
+/// A recording's statistics at one moment, with those of the shim added in.
 struct Summary {
-  Summary(const Take& take, const ipc::SharedState& shared_state);
+  Summary(const RecordWriter& writer, const ipc::SharedState& shared_state);
 
   std::string state;
   std::string encoder;

@@ -7,13 +7,13 @@
 
 namespace reel::cli {
 
-/// Gives each frame of the video the sound of its frame of the run.
-class Soundtrack {
+/// Writes the program's audio to the recorder frame by frame, leaving out that of hidden frames.
+class AudioWriter {
  public:
   /// Before the first frame.
-  Soundtrack(Recorder& recorder, Mixer& mixer, FrameRate rate, FrameRange taken);
+  AudioWriter(Recorder& recorder, ProgramAudio& program_audio, FrameRate rate, FrameRange kept);
 
-  /// Tells of the next frame of the run, before it is recorded.
+  /// Call it before each frame of the run is recorded.
   void add_frame(bool shown);
 
   /// Gives the hash of all the samples.
@@ -21,12 +21,11 @@ class Soundtrack {
 
  private:
   void play_frame();
-  std::int64_t first_sample_of(std::int64_t frame) const;
 
-  Mixer& mixer_;
+  ProgramAudio& program_audio_;
   AudioSource source_;
   FrameRate rate_;
-  FrameRange taken_;
+  FrameRange kept_;
   std::deque<bool> waiting_;
   std::int64_t run_frame_ = 0;
   std::int64_t video_frame_ = 0;

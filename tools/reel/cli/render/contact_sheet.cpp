@@ -6,7 +6,8 @@
 #include <cmath>
 #include <memory>
 
-#include "tools/reel/launch/basics.hpp"
+#include "base/clock.hpp"
+#include "base/errors.hpp"
 
 extern "C" {
 #include <libswscale/swscale.h>
@@ -15,7 +16,7 @@ extern "C" {
 namespace reel::cli {
 namespace {
 
-constexpr int most_thumbnails = 20;
+constexpr int max_thumbnails = 20;
 constexpr int sheet_columns = 5;
 constexpr Size largest_cell{320, 320};
 constexpr int sheet_margin = 6;
@@ -42,9 +43,9 @@ std::vector<std::uint32_t> shrunk(const FrameView& frame, Size size) {
                      size.width, size.height, AV_PIX_FMT_RGBA,
                      SWS_AREA | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, nullptr, nullptr, nullptr),
       sws_freeContext);
-  if (!scaler) launch::give_up("cannot shrink a frame for the contact sheet");
-  constexpr std::size_t room_for_vectors = 64;
-  std::vector<std::uint32_t> pixels(std::size_t{1} * size.width * size.height + room_for_vectors);
+  if (!scaler) refuse("cannot shrink a frame for the contact sheet");
+  constexpr std::size_t simd_padding = 64;
+  std::vector<std::uint32_t> pixels(std::size_t{1} * size.width * size.height + simd_padding);
   const std::uint8_t* const from[4] = {static_cast<const std::uint8_t*>(frame.pixels) +
                                        std::ptrdiff_t{4} * frame.width * (frame.height - 1)};
   const int from_strides[4] = {-4 * frame.width};
@@ -71,18 +72,18 @@ void draw_number(const std::string& text, std::uint32_t* corner, std::ptrdiff_t 
 
 ContactSheet::ContactSheet(FrameRange frames, FrameRate rate) : first_(frames.first), rate_(rate) {
   if (frames.end != FrameRange{}.end)
-    stride_ = (frames.end - frames.first + most_thumbnails - 1) / most_thumbnails;
+    stride_ = (frames.end - frames.first + max_thumbnails - 1) / max_thumbnails;
 }
 
 void ContactSheet::add(const FrameView& frame, std::int64_t number) {
-  const auto is_passed_over = [&](std::int64_t other) { return (other - first_) % stride_ != 0; };
-  if (is_passed_over(number)) return;
+  const auto is_skipped = [&](std::int64_t other) { return (other - first_) % stride_ != 0; };
+  if (is_skipped(number)) return;
   if (thumbnails_.empty()) cell_ = fitted_into(largest_cell, frame);
   const Size size = fitted_into(cell_, frame);
   thumbnails_.push_back({number, size, shrunk(frame, size)});
-  if (thumbnails_.size() <= most_thumbnails) return;
+  if (thumbnails_.size() <= max_thumbnails) return;
   stride_ *= 2;
-  std::erase_if(thumbnails_, [&](const Thumbnail& kept) { return is_passed_over(kept.number); });
+  std::erase_if(thumbnails_, [&](const Thumbnail& kept) { return is_skipped(kept.number); });
 }
 
 void ContactSheet::write(const std::string& path, bool overwrite) const {

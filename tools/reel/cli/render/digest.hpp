@@ -8,7 +8,8 @@ struct AVMurMur3;
 
 namespace reel::cli {
 
-/// Tells whether two things are the same. It is no defence against forgery.
+/// A hash for telling whether two things are the same. It is no defence against forgery.
+/// Shard labels and users' saved reports hold its values, so the algorithm must not change.
 class Digest {
  public:
   Digest();

@@ -6,9 +6,9 @@ namespace reel::cli {
 
 /// A request worked out in frames. A frame of the run is in the video unless it is skipped or
 /// hidden. A tick is one buffer swap: a frame, or with motion blur a sub-frame.
-struct ShootingPlan {
+struct RenderPlan {
   /// Reads the script. Throws on anything that cannot work, before a file is touched.
-  explicit ShootingPlan(const RenderRequest& request);
+  explicit RenderPlan(const RenderRequest& request);
 
   std::int64_t ticks_in(std::int64_t frames) const { return frames * settings.motion_blur; }
   FrameRate tick_rate() const {
@@ -16,9 +16,9 @@ struct ShootingPlan {
   }
 
   Settings settings;
-  std::vector<script::Cue> cues;
+  std::vector<script::TimedEvent> events;
   std::int64_t skipped = 0;
-  FrameRange taken;                 // The frames of the video that this run keeps.
+  FrameRange kept;                  // The frames of the video that this run keeps.
   std::optional<std::int64_t> end;  // Of the run. None if it lasts as long as the program.
   bool ends_with_script = false;
 };

@@ -3,16 +3,16 @@
 #include <reel/export.hpp>
 #include <reel/screenshot.hpp>
 
+#include "tools/reel/cli/render/audio_writer.hpp"
 #include "tools/reel/cli/render/contact_sheet.hpp"
 #include "tools/reel/cli/render/render_plan.hpp"
-#include "tools/reel/cli/render/audio_writer.hpp"
 #include "tools/reel/launch/frame_receiver.hpp"
 
 namespace reel::cli {
 
-/// All that is made from the frames of a run: the videos, the script's pictures and the hashes.
+/// Writes all that is made from a run's frames: the videos, the screenshots and the hashes.
 /// Each function throws if an output fails.
-class Film {
+class RenderWriter {
  public:
   struct Check {
     int line;
@@ -21,63 +21,63 @@ class Film {
     std::string error;  // If it could not be compared at all.
   };
 
-  /// What the report tells.
-  struct Log {
+  /// For the report.
+  struct Results {
     Size size{};
     std::int64_t drawn = 0;
     std::int64_t repeated = 0;  // Frames of the video for which the program drew nothing new.
     std::vector<std::string> frame_hashes;
-    std::optional<std::string> sound_hash;
+    std::optional<std::string> audio_hash;
     std::vector<Check> checks;
   };
 
-  Film(const RenderRequest& request, const ShootingPlan& plan, Mixer& mixer);
+  RenderWriter(const RenderRequest& request, const RenderPlan& plan, ProgramAudio& program_audio);
 
   /// Before the first frame.
-  void add_soundtrack();
+  void add_audio_track();
 
   /// The picture before it stays until its tick.
   void add(launch::FramePointer frame);
 
   /// The program has drawn nothing new before this tick.
-  void hold_until(std::int64_t tick);
+  void repeat_until(std::int64_t tick);
 
   /// Finishes every output with the frames so far.
   void finish(ExportState state);
 
-  bool has_soundtrack() const { return soundtrack_.has_value(); }
+  bool has_audio_track() const { return audio_writer_.has_value(); }
   bool started() const { return picture_ != nullptr; }
-  bool is_whole() const { return plan_.end && next_tick_ >= plan_.ticks_in(*plan_.end); }
+  bool is_complete() const { return plan_.end && next_tick_ >= plan_.ticks_in(*plan_.end); }
   std::int64_t next_tick() const { return next_tick_; }
   Size window_size() const { return {picture_->view.width, picture_->view.height}; }
   const Recorder& recorder() const { return recorder_; }
-  const Log& log() const { return log_; }
+  const Results& results() const { return results_; }
 
  private:
-  void expose();
+  void submit_tick();
   void begin_frame();
   void end_frame();
-  void obey(const script::Cue& cue);
+  void apply_event(const script::TimedEvent& event);
   void compare(const script::Compare& step, int line);
   bool is_shown() const { return !hidden_ && run_frame() >= plan_.skipped; }
-  bool is_taken() const;
+  bool is_kept() const;
   std::int64_t run_frame() const { return next_tick_ / plan_.settings.motion_blur; }
-  void tell_progress(ExportState state) const;
+  void report_progress(ExportState state) const;
 
   const RenderRequest& request_;
-  const ShootingPlan& plan_;
-  Mixer& mixer_;
+  const RenderPlan& plan_;
+  ProgramAudio& program_audio_;
   Recorder recorder_;
-  std::optional<Soundtrack> soundtrack_;
+  std::optional<AudioWriter> audio_writer_;
   ContactSheet sheet_;
   Digest digest_;
-  Log log_;
+  Results results_;
 
   launch::FramePointer picture_;
   Time began_{};
   std::int64_t next_tick_ = 0;
   std::int64_t video_frame_ = 0;
-  std::size_t next_cue_ = 0;
+  std::size_t next_event_ = 0;
   bool hidden_ = false;
   bool shows_cursor_;
   std::optional<script::Point> pointer_;

@@ -4,16 +4,17 @@
 
 namespace reel::cli {
 
-std::string report_of(const RenderRequest& request, const Film& film, Time spent,
+std::string report_of(const RenderRequest& request, const RenderWriter& writer, Time spent,
                       const Ending& ending) {
-  const Film::Log& log = film.log();
-  const Stats stats = film.recorder().stats();
-  Json report = report_on_video(request, film.recorder().encoder_name(), log.size, stats);
+  const RenderWriter::Results& results = writer.results();
+  const Stats stats = writer.recorder().stats();
+  Json report = report_on_video(request, writer.recorder().encoder_name(), results.size, stats);
   report["seed"] = request.seed;
-  report["render_seconds"] = launch::in_seconds(spent);
-  report["frames"] = {{"drawn", log.drawn}, {"encoded", stats.encoded}, {"repeated", log.repeated}};
+  report["render_seconds"] = seconds_in(spent);
+  report["frames"] = {
+      {"drawn", results.drawn}, {"encoded", stats.encoded}, {"repeated", results.repeated}};
   Json& comparisons = report["comparisons"] = Json::array();
-  for (const Film::Check& check : log.checks) {
+  for (const RenderWriter::Check& check : results.checks) {
     comparisons.push_back({{"line", check.line},
                            {"reference", check.reference},
                            {"matches", check.result.matches},
@@ -22,8 +23,8 @@ std::string report_of(const RenderRequest& request, const Film& film, Time spent
                            {"error", check.error.empty() ? Json() : Json(check.error)}});
   }
   add_ending(report, request, ending);
-  report["sound_hash"] = log.sound_hash ? Json(*log.sound_hash) : Json();
-  report["frame_hashes"] = log.frame_hashes;
+  report["sound_hash"] = results.audio_hash ? Json(*results.audio_hash) : Json();
+  report["frame_hashes"] = results.frame_hashes;
   return text_of_report(report);
 }
 

@@ -5,7 +5,7 @@
 namespace reel::cli {
 
 /// The JSON of --report.
-std::string report_of(const RenderRequest& request, const Film& film, Time spent,
+std::string report_of(const RenderRequest& request, const RenderWriter& writer, Time spent,
                       const Ending& ending);
 
 }  // namespace reel::cli

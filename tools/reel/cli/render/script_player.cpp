@@ -2,44 +2,44 @@
 
 namespace reel::cli {
 
-Performer::Performer(const ShootingPlan& plan, launch::XConnection display)
-    : plan_(plan), hands_(std::move(display)) {
-  for (const script::Cue& cue : plan.cues) {
-    const auto* change = std::get_if<script::Change>(&cue.event);
+ScriptPlayer::ScriptPlayer(const RenderPlan& plan, launch::XConnection display)
+    : plan_(plan), injector_(std::move(display)) {
+  for (const script::TimedEvent& event : plan.events) {
+    const auto* change = std::get_if<script::Change>(&event.action);
     if (change == nullptr || change->control.kind != script::Control::Kind::key) continue;
-    if (!hands_.provide(change->control.code)) {
-      launch::give_up("line {} of the script has one character too many that a US keyboard lacks",
-                      cue.line);
+    if (!injector_.map_keysym(change->control.code)) {
+      refuse("line {} of the script has one character too many that a US keyboard lacks",
+             event.line);
     }
   }
-  hands_.flush();
+  injector_.flush();
   find_next_input();
 }
 
-void Performer::find_next_input() {
-  while (next_cue_ < plan_.cues.size() && !plan_.cues[next_cue_].is_input()) ++next_cue_;
+void ScriptPlayer::find_next_input() {
+  while (next_event_ < plan_.events.size() && !plan_.events[next_event_].is_input()) ++next_event_;
 }
 
-std::optional<std::int64_t> Performer::next_tick() const {
-  if (next_cue_ == plan_.cues.size()) return std::nullopt;
-  return plan_.ticks_in(plan_.cues[next_cue_].frame);
+std::optional<std::int64_t> ScriptPlayer::next_tick() const {
+  if (next_event_ == plan_.events.size()) return std::nullopt;
+  return plan_.ticks_in(plan_.events[next_event_].frame);
 }
 
-void Performer::perform_until(std::int64_t tick, Size window) {
+void ScriptPlayer::play_until(std::int64_t tick, Size window) {
   const auto is_due = [&] { return next_tick().value_or(INT64_MAX) <= tick; };
-  if (is_due()) hands_.turn_to_window(window);
-  for (; is_due(); ++next_cue_, find_next_input()) {
-    const script::Cue& cue = plan_.cues[next_cue_];
-    if (const auto* motion = std::get_if<script::Motion>(&cue.event)) {
+  if (is_due()) injector_.focus_window(window);
+  for (; is_due(); ++next_event_, find_next_input()) {
+    const script::TimedEvent& event = plan_.events[next_event_];
+    if (const auto* motion = std::get_if<script::Motion>(&event.action)) {
       const auto [x, y] = motion->to;
-      motion->relative ? hands_.move_by(x, y) : hands_.move_to(x, y);
+      motion->relative ? injector_.move_by(x, y) : injector_.move_to(x, y);
     } else {
-      const auto [control, down] = std::get<script::Change>(cue.event);
-      control.kind == script::Control::Kind::key ? hands_.set_key(control.code, down)
-                                                 : hands_.set_button(control.code, down);
+      const auto [control, down] = std::get<script::Change>(event.action);
+      control.kind == script::Control::Kind::key ? injector_.set_key(control.code, down)
+                                                 : injector_.set_button(control.code, down);
     }
   }
-  hands_.flush();
+  injector_.flush();
 }
 
 }  // namespace reel::cli

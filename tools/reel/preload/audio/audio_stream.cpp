@@ -11,82 +11,83 @@
 #include "tools/reel/preload/clock/scheduler.hpp"
 #include "tools/reel/preload/message_channel.hpp"
 
-namespace reel::preload::sound {
+namespace reel::preload::audio {
 namespace {
 
-struct Voice {
+struct CallbackStream {
   Stream stream;
   std::function<void(std::span<float>)> fill;
 };
 
-struct Choir {
+struct CallbackStreams {
   std::mutex mutex;
-  std::map<const void*, Voice> voices;
+  std::map<const void*, CallbackStream> streams;
   std::vector<float> samples;
 };
 
 // Never destroyed. A child that is forked has none of its parent's devices.
-constinit std::atomic<Choir*> the_choir = nullptr;
+constinit std::atomic<CallbackStreams*> the_streams = nullptr;
 
 }  // namespace
 
 Stream::Stream(int rate, int channels) {
   static constinit std::atomic<int> count = 0;
-  note_ = {
-      .kind = ipc::Note::Kind::sound, .time = timing::now(), .sound = {count++, rate, channels}};
-  if (MessageChannel* line = MessageChannel::get()) line->send(note_);
+  message_ = {
+      .kind = ipc::Message::Kind::audio, .time = timing::now(), .audio = {count++, rate, channels}};
+  if (MessageChannel* channel = MessageChannel::get()) channel->send(message_);
 }
 
 void Stream::send(std::span<const float> samples) {
   const timing::RealTime real;
-  const std::size_t channels = note_.sound.channels;
+  const std::size_t channels = message_.audio.channels;
   sent_ += static_cast<std::int64_t>(samples.size() / channels);
-  for (MessageChannel* line = MessageChannel::get(); line != nullptr && !samples.empty();) {
+  for (MessageChannel* channel = MessageChannel::get(); channel != nullptr && !samples.empty();) {
     const std::size_t count =
-        std::min(samples.size(), ipc::most_floats_in_note / channels * channels);
-    line->send(note_, samples.first(count));
+        std::min(samples.size(), ipc::max_floats_in_message / channels * channels);
+    channel->send(message_, samples.first(count));
     samples = samples.subspan(count);
   }
 }
 
 Time Stream::end() const {
-  return note_.time + time_of(static_cast<double>(sent_) / note_.sound.rate);
+  return message_.time + time_of(static_cast<double>(sent_) / message_.audio.rate);
 }
 
 std::size_t Stream::floats_until(Time time) const {
-  const std::int64_t wanted = std::llround(seconds_in(time - note_.time) * note_.sound.rate);
-  return std::max<std::int64_t>(wanted - sent_, 0) * note_.sound.channels;
+  const std::int64_t wanted = std::llround(seconds_in(time - message_.time) * message_.audio.rate);
+  return std::max<std::int64_t>(wanted - sent_, 0) * message_.audio.channels;
 }
 
-void add_voice(const void* device, Stream stream, std::function<void(std::span<float>)> fill) {
-  static const int registered = pthread_atfork(nullptr, nullptr, [] { the_choir = nullptr; });
+void add_stream(const void* device, Stream stream, std::function<void(std::span<float>)> fill) {
+  static const int registered = pthread_atfork(nullptr, nullptr, [] { the_streams = nullptr; });
   static_cast<void>(registered);
-  if (Choir* none = nullptr; the_choir == none) the_choir.compare_exchange_strong(none, new Choir);
-  Choir& choir = *the_choir;
-  const std::lock_guard lock(choir.mutex);
-  choir.voices.insert_or_assign(device, Voice{stream, std::move(fill)});
+  if (CallbackStreams* none = nullptr; the_streams == none)
+    the_streams.compare_exchange_strong(none, new CallbackStreams);
+  CallbackStreams& all = *the_streams;
+  const std::lock_guard lock(all.mutex);
+  all.streams.insert_or_assign(device, CallbackStream{stream, std::move(fill)});
 }
 
-void remove_voice(const void* device) {
-  Choir* choir = the_choir;
-  if (choir == nullptr) return;
-  const std::lock_guard lock(choir->mutex);
-  choir->voices.erase(device);
+void remove_stream(const void* device) {
+  CallbackStreams* all = the_streams;
+  if (all == nullptr) return;
+  const std::lock_guard lock(all->mutex);
+  all->streams.erase(device);
 }
 
 void play_until(Time time) {
-  Choir* choir = the_choir;
-  if (choir == nullptr) return;
-  const std::lock_guard lock(choir->mutex);
-  for (auto& [device, voice] : choir->voices) {
+  CallbackStreams* all = the_streams;
+  if (all == nullptr) return;
+  const std::lock_guard lock(all->mutex);
+  for (auto& [device, device_stream] : all->streams) {
     // In pieces, since before the first frame no tick cuts a long sleep short.
-    while (const std::size_t count = voice.stream.floats_until(
-               std::min<Time>(time, voice.stream.end() + std::chrono::seconds(1)))) {
-      choir->samples.assign(count, 0);
-      voice.fill(choir->samples);
-      voice.stream.send(choir->samples);
+    while (const std::size_t count = device_stream.stream.floats_until(
+               std::min<Time>(time, device_stream.stream.end() + std::chrono::seconds(1)))) {
+      all->samples.assign(count, 0);
+      device_stream.fill(all->samples);
+      device_stream.stream.send(all->samples);
     }
   }
 }
 
-}  // namespace reel::preload::sound
+}  // namespace reel::preload::audio

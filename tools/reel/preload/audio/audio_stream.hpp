@@ -1,4 +1,4 @@
-// The program's sound on the virtual clock, on its way to `reel`.
+// The program's audio on the virtual clock, on its way to `reel`.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 #include "base/clock.hpp"
 #include "tools/reel/ipc/protocol.hpp"
 
-namespace reel::preload::sound {
+namespace reel::preload::audio {
 
 /// One device's samples, from now on and with no gap.
 class Stream {
@@ -24,15 +24,15 @@ class Stream {
   std::size_t floats_until(Time time) const;
 
  private:
-  ipc::Note note_;
+  ipc::Message message_;
   std::int64_t sent_ = 0;  // For each channel.
 };
 
-/// Has `fill` asked for each stretch of time as the clock passes it, while the program's threads
-/// are at rest. Its samples are silent to begin with. It replaces any voice of the same device.
-void add_voice(const void* device, Stream stream, std::function<void(std::span<float>)> fill);
-void remove_voice(const void* device);
+/// Calls `fill` for each interval as the clock passes it, while the program's threads
+/// are idle. Its samples are silent to begin with. It replaces any stream of the same device.
+void add_stream(const void* device, Stream stream, std::function<void(std::span<float>)> fill);
+void remove_stream(const void* device);
 
 void play_until(Time time);
 
-}  // namespace reel::preload::sound
+}  // namespace reel::preload::audio

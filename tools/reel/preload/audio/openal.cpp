@@ -13,11 +13,11 @@ constexpr std::array libraries{"libopenal.so.1"};
 constexpr int rate = 48000;
 
 // The devices that have been put in place of real ones. A program's own loopback is left alone.
-constinit std::array<std::atomic<void*>, 16> stand_ins{};
+constinit std::array<std::atomic<void*>, 16> replacements{};
 
-std::atomic<void*>* stand_in(void* device) {
-  auto* const found = std::ranges::find(stand_ins, device, [](auto& one) { return one.load(); });
-  return found != stand_ins.end() ? found : nullptr;
+std::atomic<void*>* replacement(void* device) {
+  auto* const found = std::ranges::find(replacements, device, [](auto& one) { return one.load(); });
+  return found != replacements.end() ? found : nullptr;
 }
 
 template <class Function, class Neighbour>
@@ -28,7 +28,7 @@ Function* beside(Neighbour* neighbour, const char* name) {
 void* open_device(void* (*next)(const char*), const char* name) {
   auto* const open_loopback =
       timing::is_on() ? beside<void*(const char*)>(next, "alcLoopbackOpenDeviceSOFT") : nullptr;
-  std::atomic<void*>* place = stand_in(nullptr);
+  std::atomic<void*>* place = replacement(nullptr);
   if (open_loopback == nullptr || place == nullptr) return next(name);
   return *place = open_loopback(nullptr);
 }
@@ -37,7 +37,7 @@ std::vector<int> with_format(const int* attributes) {
   constexpr int frequency = 0x1007;
   constexpr int channels = 0x1990;
   constexpr int type = 0x1991;
-  constexpr int limiter = 0x199A;  // It would delay the sound.
+  constexpr int limiter = 0x199A;  // It would delay the audio.
   constexpr int stereo = 0x1501;
   constexpr int floats = 0x1406;
   std::vector<int> all;
@@ -48,25 +48,25 @@ std::vector<int> with_format(const int* attributes) {
 }
 
 void* create_context(void* (*next)(void*, const int*), void* device, const int* attributes) {
-  if (device == nullptr || stand_in(device) == nullptr) return next(device, attributes);
-  sound::remove_voice(device);
+  if (device == nullptr || replacement(device) == nullptr) return next(device, attributes);
+  audio::remove_stream(device);
   void* context = next(device, with_format(attributes).data());
   auto* const render = beside<void(void*, void*, int)>(next, "alcRenderSamplesSOFT");
   if (context == nullptr || render == nullptr) return context;
-  sound::add_voice(device, {rate, 2}, [=](std::span<float> samples) {
+  audio::add_stream(device, {rate, 2}, [=](std::span<float> samples) {
     render(device, samples.data(), static_cast<int>(samples.size() / 2));
   });
   return context;
 }
 
 char reset_device(char (*next)(void*, const int*), void* device, const int* attributes) {
-  const bool stands_in = device != nullptr && stand_in(device) != nullptr;
+  const bool stands_in = device != nullptr && replacement(device) != nullptr;
   return stands_in ? next(device, with_format(attributes).data()) : next(device, attributes);
 }
 
 char close_device(char (*next)(void*), void* device) {
-  if (std::atomic<void*>* place = stand_in(device)) *place = nullptr;
-  sound::remove_voice(device);
+  if (std::atomic<void*>* place = replacement(device)) *place = nullptr;
+  audio::remove_stream(device);
   return next(device);
 }
 

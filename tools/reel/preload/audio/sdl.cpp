@@ -60,7 +60,7 @@ struct Device {
   Status (*status)(DeviceId);
   void (*lock)(DeviceId);
   void (*unlock)(DeviceId);
-  std::optional<sound::Stream> stream{};
+  std::optional<audio::Stream> stream{};
   std::deque<std::uint8_t> queue{};  // Under the mutex of Devices.
 };
 
@@ -83,7 +83,7 @@ bool is_open(const Device& device) {
 }
 
 // On a thread of its own, as the callback may wait for a lock that the drawing thread holds.
-void* call_for_blocks(void* context) {
+void* run_audio_callback(void* context) {
   const std::unique_ptr<std::shared_ptr<Device>> owner(
       static_cast<std::shared_ptr<Device>*>(context));
   Device& device = **owner;
@@ -119,15 +119,15 @@ void start(const std::shared_ptr<Device>& device) {
   std::unique_lock lock(devices().mutex);
   const std::shared_ptr<Device> closed = std::exchange(devices().open[device->id], device);
   lock.unlock();
-  if (closed) sound::remove_voice(closed.get());
-  const sound::Stream stream(device->spec.rate, device->spec.channels);
+  if (closed) audio::remove_stream(closed.get());
+  const audio::Stream stream(device->spec.rate, device->spec.channels);
   if (device->spec.callback == nullptr) {
-    return sound::add_voice(device.get(), stream, [device](std::span<float> samples) {
+    return audio::add_stream(device.get(), stream, [device](std::span<float> samples) {
       take_from_queue(*device, samples);
     });
   }
   device->stream = stream;
-  timing::start_thread(call_for_blocks, new std::shared_ptr(device), true);
+  timing::start_thread(run_audio_callback, new std::shared_ptr(device), true);
 }
 
 /// `open` takes a Spec to ask for and one to fill in, and gives the device or 0.
@@ -152,14 +152,14 @@ DeviceId open_virtually(void* library, std::array<const char*, 3> names, const S
 bool takes_over() { return timing::is_on() && !is_opening; }
 
 DeviceId open_device(DeviceId (*next)(const char*, int, const Spec*, Spec*, int), const char* name,
-                     int records, const Spec* wanted, Spec* obtained, int changes) {
+                     int is_capture, const Spec* wanted, Spec* obtained, int changes) {
   constexpr std::array names{"SDL_GetAudioDeviceStatus", "SDL_LockAudioDevice",
                              "SDL_UnlockAudioDevice"};
   void* library = reinterpret_cast<void*>(next);
   // SDL 3 has a function of this name with other arguments.
-  if (!takes_over() || find_beside(library, names[0]) == nullptr || records != 0 ||
+  if (!takes_over() || find_beside(library, names[0]) == nullptr || is_capture != 0 ||
       wanted == nullptr)
-    return next(name, records, wanted, obtained, changes);
+    return next(name, is_capture, wanted, obtained, changes);
   Spec got{};
   const DeviceId id = open_virtually(library, names, *wanted, got, [&](Spec* ask, Spec* answer) {
     return next(nullptr, 0, ask, answer, 0);
@@ -215,9 +215,9 @@ constexpr std::array hooks{OpenDevice::named(), OpenAudio::named(), QueueAudio::
 
 }  // namespace
 
-REEL_SHIM_EXPORT DeviceId SDL_OpenAudioDevice(const char* name, int records, const void* wanted,
+REEL_SHIM_EXPORT DeviceId SDL_OpenAudioDevice(const char* name, int is_capture, const void* wanted,
                                               void* obtained, int changes) {
-  return OpenDevice::linked(name, records, static_cast<const Spec*>(wanted),
+  return OpenDevice::linked(name, is_capture, static_cast<const Spec*>(wanted),
                             static_cast<Spec*>(obtained), changes);
 }
 REEL_SHIM_EXPORT int SDL_OpenAudio(void* wanted, void* obtained) {

@@ -20,16 +20,16 @@ namespace {
 using namespace std::chrono_literals;
 
 // For how much real time the clock stands while an answer may come from outside the process.
-constexpr Time patience_with_others = 1s;
-constexpr Time patience_with_drivers = 100ms;
+constexpr Time delay_for_other_processes = 1s;
+constexpr Time delay_for_drivers = 100ms;
 // A shorter timeout is taken for a way to pace frames.
 constexpr Time longest_pacing_wait = 100ms;
 
-constinit pid_t keepers_process = 0;
-constinit sem_t keepers_bell{};
+constinit pid_t clock_thread_process = 0;
+constinit sem_t clock_thread_wakeup{};
 
 /// The system call in which a thread waits, or -1 if that cannot be told.
-long call_of(pid_t thread) {
+long system_call_of(pid_t thread) {
   const std::string path = fmt::format("/proc/self/task/{}/syscall", thread);
   const ipc::Descriptor file(REEL_REAL(open)(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::array<char, 16> text{};
@@ -37,48 +37,50 @@ long call_of(pid_t thread) {
   return has_number ? std::atol(text.data()) : -1;
 }
 
-/// The lead thread, while it is blocked.
-struct Block {
+/// The render thread, while it is blocked.
+struct BlockedState {
   std::uint64_t identity = 0;  // Another, once the thread has run.
   std::optional<Wait> wait{};  // None for a wait that the shim does not see.
   Time length = for_ever;
   bool awaits_input = false;
   long call = SYS_futex;
-  bool operator==(const Block&) const = default;
+  bool operator==(const BlockedState&) const = default;
 
   bool is_on_a_lock() const { return wait ? wait != Wait::descriptors : call == SYS_futex; }
 };
 
-std::optional<Block> block_of_lead() {
+std::optional<BlockedState> render_thread_state() {
   Threads& threads = Threads::get();
   const std::lock_guard lock(threads.mutex);
-  const Thread* lead = threads.lead;
-  Block block;
-  if (lead != nullptr) {
-    const Activity activity = activity_of(lead->id);
-    const bool is_waking = lead->due && lead->condition == nullptr;
-    if (activity.running || lead->in_shim || lead->awaits_reply || is_waking) return std::nullopt;
-    block = lead->deadline && !lead->due
-                ? Block{lead->waits, lead->wait, lead->wait_length}
-                : Block{.identity = static_cast<std::uint64_t>(activity.cpu.count()),
-                        .call = call_of(lead->id)};
+  const Thread* render_thread = threads.render_thread;
+  BlockedState block;
+  if (render_thread != nullptr) {
+    const ThreadActivity activity = activity_of(render_thread->id);
+    const bool is_waking = render_thread->due && render_thread->condition == nullptr;
+    if (activity.running || render_thread->in_shim || render_thread->awaits_reply || is_waking)
+      return std::nullopt;
+    block =
+        render_thread->deadline && !render_thread->due
+            ? BlockedState{render_thread->waits, render_thread->wait, render_thread->wait_length}
+            : BlockedState{.identity = static_cast<std::uint64_t>(activity.cpu.count()),
+                           .call = system_call_of(render_thread->id)};
   }
   // One thread may take the input for another that draws.
   block.awaits_input = std::ranges::any_of(threads.all, [&](const Thread& thread) {
-    return thread.awaits_input && (&thread == lead || block.call == SYS_futex);
+    return thread.awaits_input && (&thread == render_thread || block.call == SYS_futex);
   });
   return block;
 }
 
-/// The threads of drivers and system libraries, for which the lead thread may be waiting.
-struct Strangers {
+/// The threads of drivers and system libraries, for which the render thread may be waiting.
+struct SystemThreads {
   bool running = false;
   bool wait_outside = false;
   Time cpu{};
 };
 
-Strangers look_at_strangers() {
-  Strangers strangers;
+SystemThreads inspect_system_threads() {
+  SystemThreads system_threads;
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir("/proc/self/task"), closedir);
   Threads& threads = Threads::get();
   while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
@@ -88,47 +90,50 @@ Strangers look_at_strangers() {
         std::ranges::any_of(threads.all, [&](const Thread& thread) { return thread.id == id; })) {
       continue;
     }
-    const Activity activity = activity_of(id);
+    const ThreadActivity activity = activity_of(id);
     if (activity.running) return {.running = true};
-    strangers.wait_outside = strangers.wait_outside || call_of(id) != SYS_futex;
-    strangers.cpu += activity.cpu;
+    system_threads.wait_outside = system_threads.wait_outside || system_call_of(id) != SYS_futex;
+    system_threads.cpu += activity.cpu;
   }
-  return strangers;
+  return system_threads;
 }
 
-class Keeper {
+class ClockThread {
  public:
   [[noreturn]] void run() {
     for (Time pause{};;) {
       pause = act() ? Time{} : std::clamp<Time>(pause * 2, 50us, 4ms);
       const timespec deadline = real_deadline(pause);
-      if (pause > Time{} && REEL_REAL(sem_timedwait)(&keepers_bell, &deadline) == 0) pause = {};
+      if (pause > Time{} && REEL_REAL(sem_timedwait)(&clock_thread_wakeup, &deadline) == 0)
+        pause = {};
     }
   }
 
  private:
-  struct Patience {
+  struct Delay {
     Time first{};
     bool then_in_real_time = false;
   };
 
-  static Patience patience_for(const Block& block, const Strangers& strangers, bool has_drawn) {
-    if (!has_loaded_gl()) return {block.wait ? Time{} : patience_with_others, true};
+  static Delay delay_for(const BlockedState& block, const SystemThreads& system_threads,
+                         bool has_drawn) {
+    if (!has_loaded_gl()) return {block.wait ? Time{} : delay_for_other_processes, true};
     if (block.awaits_input && has_drawn) return {};
-    const bool may_await_outside = strangers.wait_outside || block.awaits_input;
-    if (block.is_on_a_lock()) return {may_await_outside ? patience_with_drivers : Time{}};
+    const bool may_await_outside = system_threads.wait_outside || block.awaits_input;
+    if (block.is_on_a_lock()) return {may_await_outside ? delay_for_drivers : Time{}};
     const bool awaits_timer =
         has_timers() && block.call != SYS_wait4 && block.call != SYS_ioctl && block.call != -1;
     if (has_drawn && (block.length <= longest_pacing_wait || awaits_timer)) return {};
-    return {std::min(block.length, patience_with_others), block.length > patience_with_others};
+    return {std::min(block.length, delay_for_other_processes),
+            block.length > delay_for_other_processes};
   }
 
-  // Gives whether anything happened.
+  // Returns whether anything happened.
   bool act() {
-    const std::optional<Block> block = block_of_lead();
+    const std::optional<BlockedState> block = render_thread_state();
     // A process that does not draw has no frames to keep in step with.
     if (!block && has_loaded_gl()) return false;
-    const Turn turn;
+    const ClockLock clock_lock;
     const bool is_new = has_loaded_gl() ? block != block_ : now() != left_at_;
     if (is_new || !began_) began_ = {real_time(), now()}, reported_at_.reset();
     block_ = block;
@@ -137,37 +142,39 @@ class Keeper {
     const std::optional<Time> tick = next_tick_time();
     const bool awaits_input = block && block->awaits_input && tick;
     const Time next =
-        std::min(turn.next_deadline().value_or(for_ever), awaits_input ? *tick : for_ever);
+        std::min(clock_lock.next_deadline().value_or(for_ever), awaits_input ? *tick : for_ever);
     if (next == for_ever) return began_.reset(), false;
 
-    const std::optional<Strangers> strangers = block ? all_at_rest(*block) : Strangers{};
-    if (!strangers) return false;
-    const Patience patience = patience_for(block.value_or(Block{}), *strangers, tick.has_value());
+    const std::optional<SystemThreads> system_threads = block ? all_idle(*block) : SystemThreads{};
+    if (!system_threads) return false;
+    const Delay timeout =
+        delay_for(block.value_or(BlockedState{}), *system_threads, tick.has_value());
     const Time waited = real_time() - began_->real;
-    if (waited < patience.first) return false;
-    if (patience.then_in_real_time && waited < next - began_->virtual_time) return false;
+    if (waited < timeout.first) return false;
+    if (timeout.then_in_real_time && waited < next - began_->virtual_time) return false;
 
     if (awaits_input && next > now() && std::exchange(reported_at_, tick) != tick) {
       report_idle();
     } else {
-      turn.step(next);
+      clock_lock.step(next);
     }
     left_at_ = now();
     return true;
   }
 
-  static std::optional<Strangers> all_at_rest(const Block& block) {
+  static std::optional<SystemThreads> all_idle(const BlockedState& block) {
     Threads& threads = Threads::get();
     const auto look = [&] {
-      return block.is_on_a_lock() && !block.wait ? look_at_strangers() : Strangers{};
+      return block.is_on_a_lock() && !block.wait ? inspect_system_threads() : SystemThreads{};
     };
-    const Strangers strangers = look();
-    if (strangers.running) return std::nullopt;
-    const std::uint64_t figure = threads.settle(threads.lead);
-    const Strangers again = look();
-    const bool still = !again.running && (again.wait_outside || again.cpu == strangers.cpu) &&
-                       block_of_lead() == block && threads.settle(threads.lead) == figure &&
-                       block_of_lead() == block;
+    const SystemThreads system_threads = look();
+    if (system_threads.running) return std::nullopt;
+    const std::uint64_t fingerprint = threads.wait_until_idle(threads.render_thread);
+    const SystemThreads again = look();
+    const bool still = !again.running && (again.wait_outside || again.cpu == system_threads.cpu) &&
+                       render_thread_state() == block &&
+                       threads.wait_until_idle(threads.render_thread) == fingerprint &&
+                       render_thread_state() == block;
     return still ? std::optional(again) : std::nullopt;
   }
 
@@ -176,7 +183,7 @@ class Keeper {
     Time virtual_time;
   };
 
-  std::optional<Block> block_;
+  std::optional<BlockedState> block_;
   std::optional<Moment> began_;
   std::optional<Time> reported_at_;
   Time left_at_{};
@@ -184,22 +191,22 @@ class Keeper {
 
 }  // namespace
 
-void call_keeper(bool at_once) {
-  if (std::exchange(keepers_process, getpid()) != getpid()) {
-    sem_init(&keepers_bell, 0, 0);
-    start_thread([](void*) -> void* { Keeper().run(); }, nullptr, false);
+void wake_clock_thread(bool at_once) {
+  if (std::exchange(clock_thread_process, getpid()) != getpid()) {
+    sem_init(&clock_thread_wakeup, 0, 0);
+    start_thread([](void*) -> void* { ClockThread().run(); }, nullptr, false);
   }
-  if (at_once) sem_post(&keepers_bell);
+  if (at_once) sem_post(&clock_thread_wakeup);
 }
 
-void note_wait_for_input(bool waits) {
+void set_waiting_for_input(bool waits) {
   Thread* self = Threads::known_self();
   if (self == nullptr) return;
   const RealTime real;
   Threads& threads = Threads::get();
   const std::lock_guard lock(threads.mutex);
   self->awaits_input = waits;
-  if (waits) call_keeper(true);
+  if (waits) wake_clock_thread(true);
 }
 
 }  // namespace reel::preload::timing

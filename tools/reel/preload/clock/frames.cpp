@@ -13,8 +13,8 @@ namespace {
 
 __extension__ using Wide = __int128;
 
-/// Under the Turn.
-struct Grid {
+/// Under the ClockLock.
+struct FrameGrid {
   Time start_of(Tick tick) const {
     const Wide nanoseconds = Wide{tick} * rate.seconds * 1'000'000'000;
     return origin + Time(static_cast<std::int64_t>((nanoseconds + rate.frames - 1) / rate.frames));
@@ -25,9 +25,11 @@ struct Grid {
                              (Wide{rate.seconds} * 1'000'000'000));
   }
 
-  bool leads() const { return line != nullptr && line->shared_state().pace.leader == getpid(); }
+  bool leads() const {
+    return channel != nullptr && channel->shared_state().virtual_clock.leader == getpid();
+  }
 
-  MessageChannel* line = nullptr;
+  MessageChannel* channel = nullptr;
   FrameRate rate{};
   Time origin{};
   Time first_swap{};
@@ -35,11 +37,12 @@ struct Grid {
   bool waited_last_time = false;
 };
 
-constinit Grid grid;
+constinit FrameGrid grid;
 
-void hold(ipc::Note::Kind kind) {
-  ipc::VirtualClockState& pace = grid.line->shared_state().pace;
-  if (!pace.is_over && !grid.line->ask({.kind = kind, .tick = pace.tick})) end_if_orphaned();
+void hold(ipc::Message::Kind kind) {
+  ipc::VirtualClockState& virtual_clock = grid.channel->shared_state().virtual_clock;
+  if (!virtual_clock.is_over && !grid.channel->ask({.kind = kind, .tick = virtual_clock.tick}))
+    end_if_orphaned();
 }
 
 // The program may be sleeping a whole frame or more each time, by a count of its own. To add the
@@ -49,17 +52,18 @@ bool keeps_its_own_pace() {
   return std::exchange(grid.waited_last_time, waited || now() == grid.first_swap) && waited;
 }
 
-// It has no say while the main window is drawn too, but must not stop the clock when it is alone.
-void after_lesser_swap(Thread& self) {
-  constexpr int most_in_one_moment = 8;
+// Another window does not move the clock while the main window is drawn too, but does when it is
+// alone.
+void after_secondary_swap(Thread& self) {
+  constexpr int max_swaps_at_one_time = 8;
   static constinit thread_local Time moment{};
   static constinit thread_local int swaps = 0;
   self.in_shim = false;
   swaps = std::exchange(moment, now()) == now() ? swaps + 1 : 0;
-  if (swaps < most_in_one_moment) return;
-  MessageChannel* line = MessageChannel::get();
-  sleep_until(
-      deadline_in(time_of(1, line != nullptr ? line->shared_state().config.rate : FrameRate())));
+  if (swaps < max_swaps_at_one_time) return;
+  MessageChannel* channel = MessageChannel::get();
+  sleep_until(deadline_in(
+      time_of(1, channel != nullptr ? channel->shared_state().config.rate : FrameRate())));
   moment = now();
 }
 
@@ -68,38 +72,38 @@ void after_lesser_swap(Thread& self) {
 void before_swap() noexcept { Threads::get().self().in_shim = true; }
 
 std::optional<Tick> place_frame() {
-  MessageChannel* line = MessageChannel::get();
-  if (line == nullptr) return std::nullopt;
-  ipc::VirtualClockState& pace = line->shared_state().pace;
+  MessageChannel* channel = MessageChannel::get();
+  if (channel == nullptr) return std::nullopt;
+  ipc::VirtualClockState& virtual_clock = channel->shared_state().virtual_clock;
   Tick tick = 0;
   {
-    const Turn turn;
-    Threads::get().lead = Threads::known_self();
-    if (pace.leader.exchange(getpid()) != getpid() || grid.line != line) {
+    const ClockLock clock_lock;
+    Threads::get().render_thread = Threads::known_self();
+    if (virtual_clock.leader.exchange(getpid()) != getpid() || grid.channel != channel) {
       // Each process has a clock of its own, and takes the video up where the last one left it.
-      pace.tick = std::max<Tick>(pace.tick, pace.first_free_tick);
-      grid = {.line = line,
-              .rate = line->shared_state().config.rate,
+      virtual_clock.tick = std::max<Tick>(virtual_clock.tick, virtual_clock.first_free_tick);
+      grid = {.channel = channel,
+              .rate = channel->shared_state().config.rate,
               .first_swap = now(),
               .last_swap = now()};
-      grid.origin = now() - grid.start_of(pace.tick);
+      grid.origin = now() - grid.start_of(virtual_clock.tick);
       if (has_loaded("libSDL2-") || has_loaded("libSDL-") || has_loaded("libopenal"))
-        pace.may_play_sound = true;
-      line->send({.kind = ipc::Note::Kind::origin, .time = grid.origin});
+        virtual_clock.may_play_audio = true;
+      channel->send({.kind = ipc::Message::Kind::origin, .time = grid.origin});
     }
     tick = grid.tick_at(now());
   }
   before_swap();
-  if (tick < pace.first_free_tick) return std::nullopt;
-  pace.first_free_tick = tick + 1;
+  if (tick < virtual_clock.first_free_tick) return std::nullopt;
+  virtual_clock.first_free_tick = tick + 1;
   return tick;
 }
 
 void after_swap(bool is_main_window) {
-  if (!is_main_window) return after_lesser_swap(Threads::get().self());
-  const Turn turn;
+  if (!is_main_window) return after_secondary_swap(Threads::get().self());
+  const ClockLock clock_lock;
   if (!grid.leads()) return;
-  turn.advance_to(keeps_its_own_pace() ? now() : *next_tick_time());
+  clock_lock.advance_to(keeps_its_own_pace() ? now() : *next_tick_time());
   grid.last_swap = now();
 }
 
@@ -108,18 +112,20 @@ std::optional<Time> next_tick_time() {
   return grid.start_of(grid.tick_at(now()) + 1);
 }
 
-void note_time_moved() {
+void on_time_moved() {
   if (!grid.leads()) return;
-  ipc::VirtualClockState& pace = grid.line->shared_state().pace;
+  ipc::VirtualClockState& virtual_clock = grid.channel->shared_state().virtual_clock;
   const Tick tick = grid.tick_at(now());
-  if (pace.tick.exchange(tick) != tick && tick >= pace.next_hold) hold(ipc::Note::Kind::hold);
+  if (virtual_clock.tick.exchange(tick) != tick && tick >= virtual_clock.next_hold)
+    hold(ipc::Message::Kind::hold);
 }
 
 void end_if_orphaned() {
-  MessageChannel* line = MessageChannel::get();
-  if (line != nullptr && !line->shared_state().pace.is_over.exchange(true)) kill(getpid(), SIGTERM);
+  MessageChannel* channel = MessageChannel::get();
+  if (channel != nullptr && !channel->shared_state().virtual_clock.is_over.exchange(true))
+    kill(getpid(), SIGTERM);
 }
 
-void report_idle() { hold(ipc::Note::Kind::idle); }
+void report_idle() { hold(ipc::Message::Kind::idle); }
 
 }  // namespace reel::preload::timing

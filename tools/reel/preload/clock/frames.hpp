@@ -18,13 +18,13 @@ void after_swap(bool is_main_window);
 /// For when `reel` has gone. If it was killed, the program would else run flat out for ever.
 void end_if_orphaned();
 
-// The rest is for whoever has the Turn.
+// The rest is for whoever has the ClockLock.
 
 /// None unless this process's frames are the video's.
 std::optional<Time> next_tick_time();
 
 /// At a new tick, stands still for as long as `reel` wants.
-void note_time_moved();
+void on_time_moved();
 
 /// Tells `reel` that the program waits for input. On return it has all that the display has for it.
 void report_idle();

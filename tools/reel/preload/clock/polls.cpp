@@ -60,7 +60,7 @@ int poll_for(Time length, bool is_empty, HasDisplay has_display, Attempt attempt
   if (result != 0 || length == Time{}) return result;
   if (is_empty && length < for_ever) return sleep_until(deadline_in(length)) ? 0 : in_errno(EINTR);
   const bool for_input = has_display();
-  if (for_input) note_wait_for_input(true);
+  if (for_input) set_waiting_for_input(true);
   if (length == for_ever) {
     result = attempt(nullptr);
   } else {
@@ -69,7 +69,7 @@ int poll_for(Time length, bool is_empty, HasDisplay has_display, Attempt attempt
       return (result = attempt(&timeout)) != 0;
     });
   }
-  if (for_input) note_wait_for_input(false);
+  if (for_input) set_waiting_for_input(false);
   return result;
 }
 
@@ -153,24 +153,24 @@ REEL_LIBC_HOOK(int, __ppoll_chk, pollfd* descriptors, nfds_t count, const timesp
   return virtual_poll(descriptors, count, length_of(timeout), mask);
 }
 
-REEL_LIBC_HOOK(int, select, int count, fd_set* reads, fd_set* writes, fd_set* faults,
+REEL_LIBC_HOOK(int, select, int count, fd_set* reads, fd_set* writes, fd_set* exceptions,
                timeval* timeout) {
   const bool is_usual = count >= 0 && count <= FD_SETSIZE &&
                         (timeout == nullptr || (timeout->tv_sec >= 0 && timeout->tv_usec >= 0));
   if (!REEL_IS_VIRTUAL() || !is_usual)
-    return REEL_REAL(select)(count, reads, writes, faults, timeout);
+    return REEL_REAL(select)(count, reads, writes, exceptions, timeout);
   const Time length = timeout != nullptr ? time_from(*timeout) : for_ever;
   const Time deadline = deadline_in(length);
-  const int result = virtual_select(count, {reads, writes, faults}, length, nullptr);
+  const int result = virtual_select(count, {reads, writes, exceptions}, length, nullptr);
   if (timeout != nullptr) *timeout = as_timeval(std::max(deadline - now(), Time{}));
   return result;
 }
 
-REEL_LIBC_HOOK(int, pselect, int count, fd_set* reads, fd_set* writes, fd_set* faults,
+REEL_LIBC_HOOK(int, pselect, int count, fd_set* reads, fd_set* writes, fd_set* exceptions,
                const timespec* timeout, const sigset_t* mask) {
   if (!REEL_IS_VIRTUAL() || count < 0 || count > FD_SETSIZE || !is_valid_or_null(timeout))
-    return REEL_REAL(pselect)(count, reads, writes, faults, timeout, mask);
-  return virtual_select(count, {reads, writes, faults}, length_of(timeout), mask);
+    return REEL_REAL(pselect)(count, reads, writes, exceptions, timeout, mask);
+  return virtual_select(count, {reads, writes, exceptions}, length_of(timeout), mask);
 }
 
 REEL_LIBC_HOOK(int, epoll_wait, int set, epoll_event* events, int most, int timeout) {

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t random_file_bytes = 1 << 20;
 
 // SplitMix64's finishing step.
-std::uint64_t scrambled(std::uint64_t bits) {
+std::uint64_t mix_bits(std::uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
   return bits ^ bits >> 31;
@@ -28,8 +28,8 @@ std::uint64_t scrambled(std::uint64_t bits) {
 std::uint64_t next_random() {
   static constinit thread_local std::uint64_t drawn = 0;
   const Thread* self = Threads::known_self();
-  const std::uint64_t stream = scrambled(scrambled(seed()) + (self != nullptr ? self->number : 0));
-  return scrambled(stream + ++drawn * 0x9e3779b97f4a7c15);
+  const std::uint64_t stream = mix_bits(mix_bits(seed()) + (self != nullptr ? self->number : 0));
+  return mix_bits(stream + ++drawn * 0x9e3779b97f4a7c15);
 }
 
 bool names_random_device(const char* path) {

@@ -10,38 +10,38 @@
 namespace reel::preload::timing {
 namespace {
 
-Time shown_by(clockid_t clock) { return *epoch_of(clock) + read_clock(); }
+Time virtual_time_on(clockid_t clock) { return *epoch_of(clock) + read_clock(); }
 
 }  // namespace
 
 REEL_LIBC_HOOK(int, clock_gettime, clockid_t clock, timespec* time) {
   if (!REEL_IS_VIRTUAL() || !epoch_of(clock)) return REEL_REAL(clock_gettime)(clock, time);
-  *time = as_timespec(shown_by(clock));
+  *time = as_timespec(virtual_time_on(clock));
   return 0;
 }
 
 REEL_LIBC_HOOK(int, gettimeofday, timeval* time, void* zone) {
   const int result = REEL_REAL(gettimeofday)(time, zone);
-  if (REEL_IS_VIRTUAL() && time != nullptr) *time = as_timeval(shown_by(CLOCK_REALTIME));
+  if (REEL_IS_VIRTUAL() && time != nullptr) *time = as_timeval(virtual_time_on(CLOCK_REALTIME));
   return result;
 }
 
 REEL_LIBC_HOOK(time_t, time, time_t* copy) {
   if (!REEL_IS_VIRTUAL()) return REEL_REAL(time)(copy);
-  const time_t seconds = as_timespec(shown_by(CLOCK_REALTIME)).tv_sec;
+  const time_t seconds = as_timespec(virtual_time_on(CLOCK_REALTIME)).tv_sec;
   if (copy != nullptr) *copy = seconds;
   return seconds;
 }
 
 REEL_LIBC_HOOK(int, timespec_get, timespec* time, int base) {
   if (!REEL_IS_VIRTUAL() || base != TIME_UTC) return REEL_REAL(timespec_get)(time, base);
-  *time = as_timespec(shown_by(CLOCK_REALTIME));
+  *time = as_timespec(virtual_time_on(CLOCK_REALTIME));
   return base;
 }
 
 REEL_LIBC_HOOK(int, ftime, timeb* time) {
   const timeval shown =
-      as_timeval(REEL_IS_VIRTUAL() ? shown_by(CLOCK_REALTIME) : real_time(CLOCK_REALTIME));
+      as_timeval(REEL_IS_VIRTUAL() ? virtual_time_on(CLOCK_REALTIME) : real_time(CLOCK_REALTIME));
   *time = {shown.tv_sec, static_cast<unsigned short>(shown.tv_usec / 1000), 0, 0};
   return 0;
 }
@@ -55,7 +55,7 @@ REEL_LIBC_HOOK(clock_t, clock, void) {
 REEL_LIBC_HOOK(clock_t, times, tms* used) {
   if (!REEL_IS_VIRTUAL()) return REEL_REAL(times)(used);
   const Time tick = Time(std::chrono::seconds(1)) / sysconf(_SC_CLK_TCK);
-  const Time shown = shown_by(CLOCK_MONOTONIC);
+  const Time shown = virtual_time_on(CLOCK_MONOTONIC);
   if (used != nullptr) *used = {now() / tick, 0, 0, 0};
   return shown / tick;
 }

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "tools/reel/preload/audio/audio_stream.hpp"
-#include "tools/reel/preload/clock/frames.hpp"
 #include "tools/reel/preload/clock/clock_thread.hpp"
+#include "tools/reel/preload/clock/frames.hpp"
 #include "tools/reel/preload/clock/libc.hpp"
 
 namespace reel::preload::timing {
@@ -15,27 +15,28 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time monotonic_epoch = 1000s;
-constexpr Time wall_epoch = 1'717'243'200s;                  // 2024-06-01 12:00 UTC.
-constexpr std::uint64_t most_seconds_of_seed = 400'000'000;  // Short of 2038.
+constexpr Time wall_epoch = 1'717'243'200s;                 // 2024-06-01 12:00 UTC.
+constexpr std::uint64_t max_seconds_of_seed = 400'000'000;  // Short of 2038.
 
 struct SetTimer : Timer {
   std::function<void()> fire;
 };
 
-struct Agenda {
-  std::mutex turn;
+struct SchedulerState {
+  std::mutex clock_lock;
   std::map<std::int64_t, SetTimer> timers;  // Under Threads::mutex.
 };
 
 constinit std::atomic<Time> the_time{};
-constinit std::atomic<Agenda*> the_agenda = nullptr;
+constinit std::atomic<SchedulerState*> the_scheduler_state = nullptr;
 
-Agenda& agenda() {
-  static const int registered = pthread_atfork(nullptr, nullptr, [] { the_agenda = new Agenda; });
+SchedulerState& scheduler_state() {
+  static const int registered =
+      pthread_atfork(nullptr, nullptr, [] { the_scheduler_state = new SchedulerState; });
   static_cast<void>(registered);
-  if (Agenda* none = nullptr; the_agenda == none)
-    the_agenda.compare_exchange_strong(none, new Agenda);
-  return *the_agenda;
+  if (SchedulerState* none = nullptr; the_scheduler_state == none)
+    the_scheduler_state.compare_exchange_strong(none, new SchedulerState);
+  return *the_scheduler_state;
 }
 
 /// A signal handler that reads the clock must not find the mutex taken by its own thread.
@@ -47,10 +48,10 @@ template <class Work>
   return work(threads);
 }
 
-// The lead thread comes last, so that all that is due by a frame has happened before it is drawn.
+// The render thread comes last, so that all that is due by a frame has happened before it is drawn.
 Thread* next_sleeper(Threads& threads) {
   const auto order = [&](const Thread& thread) {
-    return std::pair(*thread.deadline, &thread == threads.lead);
+    return std::pair(*thread.deadline, &thread == threads.render_thread);
   };
   Thread* next = nullptr;
   for (Thread& thread : threads.all) {
@@ -61,11 +62,11 @@ Thread* next_sleeper(Threads& threads) {
 }
 
 bool wake_one(Threads& threads) {
-  for (auto& [name, timer] : agenda().timers) {
+  for (auto& [name, timer] : scheduler_state().timers) {
     if (timer.deadline > now()) continue;
     timer.fire();
     timer.deadline += timer.interval;
-    if (timer.interval == Time{}) agenda().timers.erase(std::int64_t{name});
+    if (timer.interval == Time{}) scheduler_state().timers.erase(std::int64_t{name});
     return true;
   }
   Thread* next = next_sleeper(threads);
@@ -76,13 +77,14 @@ bool wake_one(Threads& threads) {
   }
   // One that was not waited for may have missed the first call.
   for (Thread& thread : threads.all) {
-    if (thread.condition != nullptr && (thread.restless ? thread.due : is_due && &thread == next))
+    if (thread.condition != nullptr &&
+        (thread.always_busy ? thread.due : is_due && &thread == next))
       pthread_cond_broadcast(thread.condition);
   }
   return is_due;
 }
 
-[[gnu::noinline]] void lead_the_clock_to(Time time) { Turn().advance_to(time); }
+[[gnu::noinline]] void advance_clock_to(Time time) { ClockLock().advance_to(time); }
 
 }  // namespace
 
@@ -113,7 +115,7 @@ std::optional<Time> epoch_of(clockid_t clock) {
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
     case CLOCK_REALTIME_ALARM:
-    case CLOCK_TAI: return wall_epoch + std::chrono::seconds(seed() % most_seconds_of_seed);
+    case CLOCK_TAI: return wall_epoch + std::chrono::seconds(seed() % max_seconds_of_seed);
     case CLOCK_MONOTONIC:
     case CLOCK_MONOTONIC_RAW:
     case CLOCK_MONOTONIC_COARSE:
@@ -135,11 +137,11 @@ Time deadline_at(const timespec& time) {
 
 bool sleep_until(Time deadline) {
   Thread& self = Threads::get().self();
-  if (&self == Threads::get().lead && deadline < for_ever) {
+  if (&self == Threads::get().render_thread && deadline < for_ever) {
     const Time began = real_time();
     const timespec length = as_timespec(std::max(deadline - now(), Time{}));
     const bool whole = has_loaded_gl() || REEL_REAL(nanosleep)(&length, nullptr) == 0;
-    lead_the_clock_to(whole ? deadline : std::min(deadline, now() + real_time() - began));
+    advance_clock_to(whole ? deadline : std::min(deadline, now() + real_time() - began));
     return whole;
   }
   const int programs_errno = errno;
@@ -160,10 +162,10 @@ void begin_wait(Time deadline, Wait wait, pthread_cond_t* condition) {
     self.wait_length = deadline - now();
     self.condition = condition;
     self.due = false;
-    self.restless = false;
+    self.always_busy = false;
     ++self.waits;
-    threads.note_change();
-    call_keeper(&self == threads.lead);
+    threads.signal_change();
+    wake_clock_thread(&self == threads.render_thread);
   });
 }
 
@@ -177,85 +179,85 @@ bool end_wait() {
     Thread& self = threads.self();
     self.deadline.reset();
     self.condition = nullptr;
-    threads.note_change();
+    threads.signal_change();
     return std::exchange(self.due, false);
   });
 }
 
 Time slice_before(Time deadline) { return std::clamp<Time>((deadline - now()) / 40, 200us, 20ms); }
 
-void help_others_on() {
+void advance_clock_on_yield() {
   static constinit thread_local std::optional<std::pair<Time, std::uint64_t>> last;
   Threads& threads = Threads::get();
-  if (Threads::known_self() != threads.lead) return;
-  const Turn turn;
-  const std::pair state(now(), threads.settle(nullptr));
-  const std::optional<Time> next = turn.next_deadline();
-  if (std::exchange(last, state) == state && next && *next < for_ever) turn.advance_to(*next);
+  if (Threads::known_self() != threads.render_thread) return;
+  const ClockLock clock_lock;
+  const std::pair state(now(), threads.wait_until_idle(nullptr));
+  const std::optional<Time> next = clock_lock.next_deadline();
+  if (std::exchange(last, state) == state && next && *next < for_ever) clock_lock.advance_to(*next);
 }
 
 std::optional<Timer> set_timer(std::int64_t name, std::optional<Timer> timer,
                                std::function<void()> fire) {
   const std::optional<Timer> before = timer_named(name);
   locked([&](Threads&) {
-    agenda().timers.erase(name);
+    scheduler_state().timers.erase(name);
     if (!timer) return;
-    agenda().timers[name] = {*timer, std::move(fire)};
-    call_keeper(false);
+    scheduler_state().timers[name] = {*timer, std::move(fire)};
+    wake_clock_thread(false);
   });
   return before;
 }
 
 std::optional<Timer> timer_named(std::int64_t name) {
   return locked([&](Threads&) -> std::optional<Timer> {
-    const auto found = agenda().timers.find(name);
-    if (found == agenda().timers.end()) return std::nullopt;
+    const auto found = scheduler_state().timers.find(name);
+    if (found == scheduler_state().timers.end()) return std::nullopt;
     return Timer{found->second.deadline, found->second.interval};
   });
 }
 
 bool has_timers() {
-  return locked([](Threads&) { return !agenda().timers.empty(); });
+  return locked([](Threads&) { return !scheduler_state().timers.empty(); });
 }
 
-Turn::Turn() : kept_real_time_(keep_real_time(true)), programs_errno_(errno) {
+ClockLock::ClockLock() : kept_real_time_(keep_real_time(true)), programs_errno_(errno) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
   if (Thread* self = Threads::known_self()) self->in_shim = true;
-  agenda().turn.lock();
+  scheduler_state().clock_lock.lock();
 }
 
-Turn::~Turn() {
-  agenda().turn.unlock();
+ClockLock::~ClockLock() {
+  scheduler_state().clock_lock.unlock();
   if (Thread* self = Threads::known_self()) self->in_shim = false;
   pthread_setcancelstate(cancel_state_, nullptr);
   errno = programs_errno_;
   keep_real_time(kept_real_time_);
 }
 
-std::optional<Time> Turn::next_deadline() const {
+std::optional<Time> ClockLock::next_deadline() const {
   return locked([](Threads& threads) {
     const Thread* sleeper = next_sleeper(threads);
     std::optional<Time> next = sleeper != nullptr ? sleeper->deadline : std::nullopt;
-    for (const auto& [name, timer] : agenda().timers)
+    for (const auto& [name, timer] : scheduler_state().timers)
       next = std::min(timer.deadline, next.value_or(for_ever));
     return next;
   });
 }
 
-bool Turn::step(Time limit) const {
+bool ClockLock::step(Time limit) const {
   if (locked(wake_one)) return true;
   const Time target =
       std::min({limit, next_deadline().value_or(limit), next_tick_time().value_or(limit)});
   if (target <= now()) return limit > now();
-  sound::play_until(target);
+  audio::play_until(target);
   the_time = target;
-  note_time_moved();
+  on_time_moved();
   return true;
 }
 
-void Turn::advance_to(Time time) const {
+void ClockLock::advance_to(Time time) const {
   do {
-    Threads::get().settle(nullptr);
+    Threads::get().wait_until_idle(nullptr);
   } while (step(time));
 }
 

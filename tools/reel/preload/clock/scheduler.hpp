@@ -1,5 +1,5 @@
 // The virtual clock. It stands still while any thread of the program has work to do. It moves when
-// the lead thread swaps or waits, and then stops at each other thread's deadline to let it run.
+// the render thread swaps or waits, and then stops at each other thread's deadline to let it run.
 //
 // A thread may be cancelled in a wait, and the shim's own unwinder cannot take part in that. So no
 // object with a destructor lives across one.
@@ -31,13 +31,13 @@ bool sleep_until(Time deadline);
 void begin_wait(Time deadline, Wait wait, pthread_cond_t* condition = nullptr);
 bool wait_is_due();
 
-/// Gives whether the deadline had come.
+/// Returns whether the deadline had come.
 bool end_wait();
 
 /// For how much real time to wait before looking at the clock again.
 Time slice_before(Time deadline);
 
-/// `attempt` waits for up to some real time, and gives whether the wait is over. False on a
+/// `attempt` waits for up to some real time, and returns whether the wait is over. False on a
 /// timeout.
 template <class Attempt>
 bool wait_until(Time deadline, Wait wait, Attempt attempt) {
@@ -53,8 +53,8 @@ bool wait_until(Time deadline, Wait wait, Attempt attempt) {
   return over;
 }
 
-/// For the lead thread, when it yields over and over: the others may be waiting for the clock.
-void help_others_on();
+/// For the render thread, when it yields over and over: the others may be waiting for the clock.
+void advance_clock_on_yield();
 
 struct Timer {
   Time deadline{};
@@ -69,18 +69,18 @@ bool has_timers();
 
 // What follows is for whoever moves the clock.
 
-/// The right to move the clock, which one thread has at a time.
-class Turn {
+/// Lets one thread at a time advance the clock.
+class ClockLock {
  public:
-  Turn();
-  ~Turn();
-  Turn(const Turn&) = delete;
+  ClockLock();
+  ~ClockLock();
+  ClockLock(const ClockLock&) = delete;
 
   /// The next moment at which a thread or a timer is due.
   std::optional<Time> next_deadline() const;
 
   /// Wakes one that is due, or else moves towards `limit` as far as nothing is in the way.
-  /// False if there was nothing to do. The threads must have settled.
+  /// False if there was nothing to do. The threads must be idle.
   bool step(Time limit) const;
 
   void advance_to(Time time) const;

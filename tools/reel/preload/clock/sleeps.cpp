@@ -17,7 +17,7 @@ void count_yield() {
   if (Thread* self = Threads::known_self()) ++self->yields;
   if (++yields < many) return;
   yields = 0;
-  help_others_on();
+  advance_clock_on_yield();
 }
 
 }  // namespace

@@ -13,13 +13,13 @@
 namespace reel::preload::timing {
 namespace {
 
-using Words = std::array<long, 6>;
+using LineReader = std::array<long, 6>;
 
-long real_call(long number, const Words& words) {
+long real_call(long number, const LineReader& words) {
   return REEL_REAL(syscall)(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
 
-long wait_on_futex(Words words) {
+long wait_on_futex(LineReader words) {
   const int operation = static_cast<int>(words[1]) & FUTEX_CMD_MASK;
   const auto* time = reinterpret_cast<const timespec*>(words[3]);
   if ((operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) || !is_valid(time))
@@ -40,7 +40,7 @@ long wait_on_futex(Words words) {
 }  // namespace
 
 REEL_LIBC_HOOK(long, syscall, long number, ...) {
-  Words words;
+  LineReader words;
   va_list list;
   va_start(list, number);
   for (long& word : words) word = va_arg(list, long);

@@ -30,7 +30,7 @@ void forget_parents_threads() {
 }
 
 /// A thread that runs. If it does next to nothing but yield, it is only looking for work.
-struct Suspect {
+struct RunningThread {
   bool is_polling(Time cpu_now) const {
     const std::int64_t count = thread->yields - yields;
     return count > 100 && cpu_now - cpu < count * 20us;
@@ -72,7 +72,7 @@ int create_thread(pthread_t* handle, const pthread_attr_t* attributes, void* (*b
 
 }  // namespace
 
-Activity activity_of(pid_t thread) {
+ThreadActivity activity_of(pid_t thread) {
   std::array<char, 64> text{};
   fmt::format_to_n(text.data(), text.size() - 1, "/proc/self/task/{}/stat", thread);
   const ipc::Descriptor file(REEL_REAL(open)(text.data(), O_RDONLY | O_CLOEXEC));
@@ -102,7 +102,7 @@ Threads& Threads::get() {
   static const int registered = pthread_atfork(nullptr, nullptr, forget_parents_threads);
   static_cast<void>(registered);
   the_threads = new Threads;
-  the_threads.load()->lead = &the_threads.load()->self();
+  the_threads.load()->render_thread = &the_threads.load()->self();
   return *the_threads;
 }
 
@@ -127,70 +127,74 @@ void Threads::adopt(Thread& thread) {
 
 void Threads::remove(Thread& thread) {
   const std::lock_guard lock(mutex);
-  if (lead == &thread) lead = nullptr;
+  if (render_thread == &thread) render_thread = nullptr;
   all.remove_if([&](const Thread& other) { return &other == &thread; });
-  note_change();
+  signal_change();
 }
 
-void Threads::note_change() {
+void Threads::signal_change() {
   ++changes_;
   int unseen = 0;
   sem_getvalue(&changed_, &unseen);
   if (unseen == 0) sem_post(&changed_);
 }
 
-struct Threads::Census {
+struct Threads::Snapshot {
   Thread* busy = nullptr;
   Time its_cpu{};
   bool all_asleep = true;
-  std::uint64_t figure = 0;
+  std::uint64_t fingerprint = 0;
 };
 
-Threads::Census Threads::take_census(const Thread* except, const std::set<const Thread*>& polling) {
-  Census census{.figure = changes_};
+Threads::Snapshot Threads::take_snapshot(const Thread* except,
+                                         const std::set<const Thread*>& polling) {
+  Snapshot snapshot{.fingerprint = changes_};
   for (Thread& thread : all) {
-    if (&thread == except || &thread == this_thread || thread.restless || polling.contains(&thread))
+    if (&thread == except || &thread == this_thread || thread.always_busy ||
+        polling.contains(&thread))
       continue;
     if (thread.deadline && thread.wait == Wait::sleep && !thread.due) continue;
-    census.all_asleep = false;
+    snapshot.all_asleep = false;
     // One that has been woken from a condition may now be waiting for the mutex.
     const bool is_waking = thread.deadline && thread.due && thread.condition == nullptr;
-    const Activity activity = thread.id != 0 ? activity_of(thread.id) : Activity{true};
+    const ThreadActivity activity = thread.id != 0 ? activity_of(thread.id) : ThreadActivity{true};
     if (activity.running || is_waking || thread.awaits_reply) return {&thread, activity.cpu};
-    if (!thread.deadline) census.figure += activity.cpu.count();
+    if (!thread.deadline) snapshot.fingerprint += activity.cpu.count();
   }
-  return census;
+  return snapshot;
 }
 
 // Between two looks, one thread may wake another and then fall asleep. So it takes two that agree.
-std::uint64_t Threads::settle(const Thread* except) {
-  std::optional<std::uint64_t> last_figure;
+std::uint64_t Threads::wait_until_idle(const Thread* except) {
+  std::optional<std::uint64_t> last_fingerprint;
   std::map<std::uint64_t, Time> cpu_at_first;
   std::set<const Thread*> polling;
-  std::optional<Suspect> suspect;
+  std::optional<RunningThread> running;
   const Time began = real_time();
   for (Time pause = 20us;;) {
     std::unique_lock lock(mutex);
-    const Census census = take_census(except, polling);
-    if (census.busy == nullptr) {
-      if (census.all_asleep || last_figure == census.figure) return census.figure;
-      last_figure = census.figure;
+    const Snapshot snapshot = take_snapshot(except, polling);
+    if (snapshot.busy == nullptr) {
+      if (snapshot.all_asleep || last_fingerprint == snapshot.fingerprint)
+        return snapshot.fingerprint;
+      last_fingerprint = snapshot.fingerprint;
       continue;
     }
-    last_figure.reset();
-    if (!suspect || suspect->thread != census.busy)
-      suspect = {census.busy, census.busy->yields, census.its_cpu};
-    if (suspect->is_polling(census.its_cpu)) {
-      polling.insert(std::exchange(suspect, std::nullopt)->thread);
+    last_fingerprint.reset();
+    if (!running || running->thread != snapshot.busy)
+      running = {snapshot.busy, snapshot.busy->yields, snapshot.its_cpu};
+    if (running->is_polling(snapshot.its_cpu)) {
+      polling.insert(std::exchange(running, std::nullopt)->thread);
       continue;
     }
     // It has work, and may yet hand some to the others.
-    if (suspect->is_working(census.its_cpu)) polling.clear(), suspect.reset();
-    const Time first = cpu_at_first.try_emplace(census.busy->number, census.its_cpu).first->second;
-    if (census.its_cpu - first > longest_work || real_time() - began > longest_stall) {
-      census.busy->restless = true;
-      if (MessageChannel* line = MessageChannel::get())
-        line->shared_state().pace.met_restless_thread = true;
+    if (running->is_working(snapshot.its_cpu)) polling.clear(), running.reset();
+    const Time first =
+        cpu_at_first.try_emplace(snapshot.busy->number, snapshot.its_cpu).first->second;
+    if (snapshot.its_cpu - first > longest_work || real_time() - began > longest_stall) {
+      snapshot.busy->always_busy = true;
+      if (MessageChannel* channel = MessageChannel::get())
+        channel->shared_state().virtual_clock.met_busy_thread = true;
       continue;
     }
     lock.unlock();

@@ -19,7 +19,7 @@ enum class Wait { sleep, lock, descriptors };
 struct Thread {
   explicit Thread(std::uint64_t its_number) : number(its_number) { sem_init(&alarm, 0, 0); }
 
-  const std::uint64_t number;  // In the order of their making, which settles ties.
+  const std::uint64_t number;  // In the order of their creation, which breaks ties.
   std::atomic<pid_t> id = 0;   // 0 until it runs.
   std::atomic<bool> awaits_input = false;
   std::atomic<bool> awaits_reply = false;  // The X server is working for it.
@@ -34,15 +34,15 @@ struct Thread {
   std::uint64_t waits = 0;
   pthread_cond_t* condition = nullptr;
   bool due = false;
-  bool restless = false;  // Nobody waits for it to run out of work.
+  bool always_busy = false;  // Nobody waits for it to run out of work.
 };
 
 /// What the kernel says of a thread.
-struct Activity {
+struct ThreadActivity {
   bool running = false;  // Or waiting for a core or for the disk.
   Time cpu{};
 };
-Activity activity_of(pid_t thread);
+ThreadActivity activity_of(pid_t thread);
 
 class Threads {
  public:
@@ -60,24 +60,24 @@ class Threads {
   void adopt(Thread& thread);
   void remove(Thread& thread);
 
-  /// Returns when no thread but `except` has work to do. Gives a figure that stays the same for as
+  /// Returns when no thread but `except` has work to do. Gives a value that stays the same for as
   /// long as none of them does anything.
-  std::uint64_t settle(const Thread* except);
+  std::uint64_t wait_until_idle(const Thread* except);
 
-  /// Tells `settle` that a thread has begun or ended a wait. The mutex must be held.
-  void note_change();
+  /// Tells `wait_until_idle` that a thread has begun or ended a wait. The mutex must be held.
+  void signal_change();
 
   std::mutex mutex;
   std::list<Thread> all;
 
   /// The thread that draws or, until one has, the first. Time passes when it waits.
-  std::atomic<Thread*> lead = nullptr;
+  std::atomic<Thread*> render_thread = nullptr;
 
  private:
-  struct Census;
+  struct Snapshot;
 
   Threads();
-  Census take_census(const Thread* except, const std::set<const Thread*>& polling);
+  Snapshot take_snapshot(const Thread* except, const std::set<const Thread*>& polling);
 
   pthread_key_t at_exit_{};
   std::uint64_t next_number_ = 0;
@@ -86,7 +86,7 @@ class Threads {
 };
 
 /// Around a wait for the display's events.
-void note_wait_for_input(bool waits);
+void set_waiting_for_input(bool waits);
 
 /// Starts a detached thread that takes no signals. Either it is the program's, with virtual time,
 /// or it is not counted at all.
