@@ -120,6 +120,9 @@ reel_add_tests(Driver.Oldest Driver.Oldest. reel-tests
   "MESA_EXTENSION_OVERRIDE=-GL_${hidden}")
 
 add_subdirectory(faults)
+if(REEL_BUILD_COMMAND)
+  add_subdirectory(preload)
+endif()
 if(NOT REEL_SANITIZE)
   add_subdirectory(programs)
   add_subdirectory(adoption)

@@ -11,3 +11,5 @@ reel_share_headers(reel_launch)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(reel_launch PRIVATE REEL_BIN_TO_LIB="${bin_to_lib}")
 set_target_properties(reel_launch PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Apart, so that the rest links without the recorder.
+set_source_files_properties(audio_capture.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

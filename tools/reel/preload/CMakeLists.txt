@@ -1,8 +1,4 @@
-# The library that `reel record` and `reel render` preload into a program. A sanitizer's runtime
-# has to be loaded first, so there is none in those builds.
-if(REEL_SANITIZE)
-  return()
-endif()
+# The library that `reel record` and `reel render` preload into a program.
 
 # These modules again, with no shared fmt and no spdlog, which could clash with the program's.
 set(capture "")
@@ -21,6 +17,11 @@ reel_share_headers(reel_shim_capture)
 target_compile_options(reel_shim_capture PUBLIC -O2 -ffunction-sections -fdata-sections)
 set_target_properties(reel_shim_capture PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+
+# A sanitizer's runtime has to be loaded first, so those builds only run tests/preload.
+if(REEL_SANITIZE)
+  return()
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(reel_shim MODULE ${sources})

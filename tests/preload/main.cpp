@@ -1,0 +1,17 @@
+#include <dlfcn.h>
+#include <gmock/gmock.h>
+
+#include "tools/reel/preload/hook.hpp"
+
+// Mesa is not built with the sanitizers, which therefore misread its threads.
+extern "C" __attribute__((visibility("default"))) const char* __tsan_default_options() {
+  return "ignore_noninstrumented_modules=1:halt_on_error=1";
+}
+
+// The real one comes with a replacement for dlsym, which a sanitizer does not survive.
+void* reel::preload::find_next_in_libc(const char* name) { return dlsym(RTLD_NEXT, name); }
+
+int main(int argc, char** argv) {
+  testing::InitGoogleMock(&argc, argv);
+  return RUN_ALL_TESTS();
+}
