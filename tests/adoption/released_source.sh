@@ -32,13 +32,12 @@ run_all() {
   reel-trailer run.txt -o trailer.mp4 --seconds 0.1 --set size=160x90 --set profile=web
   for language in c cpp; do
     while read -r example; do
-      mkdir "$example"
+      mkdir -p "$example/clips"
       (cd "$example" && "examples-$language" "$example") || { head -1 "$example.$language"; return 1; }
     done < <(grep -oP '^void \Kblock\d+' "all.$language")
   done
 }
-export -f run_all
-quietly xvfb-run -a bash -ec run_all
+quietly xvfb-run -a bash -ec "$(declare -f run_all); run_all"
 
 for sample in reel-minimal reel-minimal-c reel-sdl-gles reel-headless game trailer; do
   (($(probe "$sample.mp4" nb_read_frames) > 5)) || fail "$sample has recorded too little"
