@@ -1,7 +1,7 @@
 #include "base/errors.hpp"
 #include "encoder/export/export_run.hpp"
 #include "encoder/recorder/destination.hpp"
-#include "encoder/recorder/part_survey.hpp"
+#include "encoder/recorder/part_contents.hpp"
 #include "encoder/recorder/plan.hpp"
 #include "encoder/recorder/settings.hpp"
 

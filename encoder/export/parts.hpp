@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/errors.hpp"
-#include "encoder/recorder/part_survey.hpp"
+#include "encoder/recorder/part_contents.hpp"
 
 namespace reel {
 

@@ -6,7 +6,7 @@
 #include "encoder/outputs/sequence_output.hpp"
 #include "encoder/outputs/split_output.hpp"
 #include "encoder/outputs/stream_output.hpp"
-#include "encoder/recorder/part_survey.hpp"
+#include "encoder/recorder/part_contents.hpp"
 
 namespace reel {
 namespace {

@@ -1,4 +1,4 @@
-#include "encoder/recorder/part_survey.hpp"
+#include "encoder/recorder/part_contents.hpp"
 
 #include <algorithm>
 
