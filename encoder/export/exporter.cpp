@@ -80,9 +80,9 @@ Result<bool> shard_is_finished(const std::string& output, const Settings& settin
   return attempt([&] {
     check_ranges(settings);
     if (!settings.shard || settings.overwrite) return false;
-    return Destination::naming(output, [&] {
+    return Destination::with_name_in_errors(output, [&] {
       const Container& container = Destination(output).container();
-      const Settings all = completed(settings, container);
+      const Settings all = resolve_settings(settings, container);
       const VideoSpec video = VideoEncoder::first_that_works(plan_video(all, container));
       return state_of_shard(path_from(output), ShardLabel::of(all, video)) == ShardState::finished;
     });

@@ -123,7 +123,8 @@ void check_container(const Container& container, const Streams& streams) {
 }
 
 /// The audio is what one run with the shards' settings would have had.
-AudioSpec plan_joined_audio(Settings settings, const Container& container, const PartSurvey& part) {
+AudioSpec plan_joined_audio(Settings settings, const Container& container,
+                            const PartContents& part) {
   const AVCodecID codec = part.streams[0].parameters->codec_id;
   settings.lossless = part.label ? part.label->is_lossless() : codec == AV_CODEC_ID_FFV1;
   if (codec == AV_CODEC_ID_PRORES && settings.audio_codec == AudioCodec::automatic) {
@@ -205,9 +206,9 @@ Status join(const std::string& output, const std::vector<std::string>& parts,
   return attempt([&] {
     check_ranges(settings);
     const std::vector<Part> checked = checked_parts(parts);
-    Destination::naming(output, [&] {
+    Destination::with_name_in_errors(output, [&] {
       const Destination destination(output);
-      const PartSurvey& first = checked[0].survey;
+      const PartContents& first = checked[0].survey;
       check_container(destination.container(), first.streams);
       FileOptions options = destination.file_options(settings);
       options.metadata.insert(first.metadata.begin(), first.metadata.end());

@@ -32,7 +32,7 @@ std::vector<std::string> traits_of(const Streams& streams) {
   return traits;
 }
 
-void check_part(const PartSurvey& survey) {
+void check_part(const PartContents& survey) {
   if (survey.label && !survey.is_finished()) {
     const auto [first, end] = survey.label->frames;
     refuse("it is unfinished, with {} of its {} frames{}; run that shard again",
@@ -51,7 +51,7 @@ void check_part(const PartSurvey& survey) {
   }
 }
 
-void check_matches_first(const PartSurvey& survey, const Part& first) {
+void check_matches_first(const PartContents& survey, const Part& first) {
   const auto differ = [&](const std::string& own, const std::string& other) {
     refuse("it has {}, but \"{}\" has {}; make every part with the same settings", own, first.name,
            other);
@@ -67,7 +67,7 @@ void check_matches_first(const PartSurvey& survey, const Part& first) {
   const std::vector<std::string> other = traits_of(first.survey.streams);
   if (const auto [a, b] = std::ranges::mismatch(own, other); a != own.end()) differ(*a, *b);
 
-  const auto header_of = [](const PartSurvey& part) {
+  const auto header_of = [](const PartContents& part) {
     const AVCodecParameters& video = *part.streams[0].parameters;
     return std::span(video.extradata, video.extradata_size);
   };
@@ -108,7 +108,7 @@ std::vector<Part> checked_parts(const std::vector<std::string>& names) {
     with_part_name_in_errors(name, [&] {
       const std::filesystem::path path = path_from(name);
       const std::int64_t first = parts.empty() ? 0 : parts.back().frames.end;
-      Part part{name, path, PartSurvey(path, parts.empty() ? nullptr : &parts[0].survey)};
+      Part part{name, path, PartContents(path, parts.empty() ? nullptr : &parts[0].survey)};
       check_part(part.survey);
       if (!parts.empty()) check_matches_first(part.survey, parts[0]);
       part.frames = {first, first + std::ranges::max(part.survey.ticks) + 1};

@@ -9,7 +9,7 @@ namespace reel {
 struct Part {
   std::string name;  // As the user gave it.
   std::filesystem::path path;
-  PartSurvey survey;
+  PartContents survey;
   FrameRange frames{};  // Of the whole, which for shards need not start at 0.
 };
 

@@ -29,7 +29,7 @@ class Destination {
 
   /// Runs `work`, and puts the output, with no secret in it, before any error.
   template <class Work>
-  static decltype(auto) naming(const std::string& text, Work&& work) {
+  static decltype(auto) with_name_in_errors(const std::string& text, Work&& work) {
     return explained([&] { return fmt::format("cannot write \"{}\"", shown_form_of(text)); }, work);
   }
 

@@ -28,11 +28,11 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
                    std::shared_ptr<TimelineEvents> events, RecordingState& recording_state)
     : requested_(settings), settings_(settings), events_(std::move(events)) {
   std::optional<OutputStage::Setup> first;
-  Destination::naming(output, [&] {
+  Destination::with_name_in_errors(output, [&] {
     std::optional<Destination> destination;
     if (!output.empty() || !settings.replay) destination.emplace(output);
     const Container& container = destination ? destination->container() : container_for("mp4");
-    settings_ = completed(settings, container);
+    settings_ = resolve_settings(settings, container);
     video_ = VideoEncoder::first_that_works(plan_video(settings_, container));
     audio_ = plan_audio(settings_, container);
     if (destination) first = destination->as_output(settings_, video_);
@@ -49,7 +49,7 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
   first_output_ = pipeline_->add_output(std::move(*first));
 }
 
-bool Encoding::suits(const Container& container) const {
+bool Encoding::can_share_encode(const Container& container) const {
   if (video_.animation || container.kind != Container::Kind::video || settings_.shard) return false;
   const bool audio_fits = container.audio_codecs.empty() ||
                           std::ranges::count(container.audio_codecs, audio_.codec) > 0;
@@ -58,11 +58,13 @@ bool Encoding::suits(const Container& container) const {
 }
 
 std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output) {
-  const Destination destination = Destination::naming(output, [&] { return Destination(output); });
-  const bool steady = (video_.live || video_.bitrate) && !video_.vfr &&
-                      video_.format.layout.chroma_shift_y == 1 && video_.format.layout.depth == 8;
-  if (suits(destination.container()) && (steady || !destination.container().live)) {
-    return Destination::naming(
+  const Destination destination =
+      Destination::with_name_in_errors(output, [&] { return Destination(output); });
+  const bool streamable = (video_.live || video_.bitrate) && !video_.vfr &&
+                          video_.format.layout.chroma_shift_y == 1 &&
+                          video_.format.layout.depth == 8;
+  if (can_share_encode(destination.container()) && (streamable || !destination.container().live)) {
+    return Destination::with_name_in_errors(
         output, [&] { return pipeline_->add_output(destination.as_output(settings_, video_)); });
   }
   log(LogLevel::info, "\"{}\" gets an encode of its own, as the first does not suit it",
@@ -89,7 +91,7 @@ Settings Encoding::with_inherited(Settings own, const Container& container) cons
     Settings with = own;
     with.*field = first.*field;
     const Status planned =
-        attempt([&] { plan_second_encode(completed(with, container), container); });
+        attempt([&] { plan_second_encode(resolve_settings(with, container), container); });
     if (planned) own = with;
     if (!planned && planned.error().code == ErrorCode::system) planned.value();
   };
@@ -120,7 +122,7 @@ VideoSpec Encoding::plan_second_encode(const Settings& settings, const Container
 }
 
 std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Settings settings) {
-  return Destination::naming(output, [&] {
+  return Destination::with_name_in_errors(output, [&] {
     check_ranges(settings);
     if (settings_.shard || settings.shard) refuse("a shard has one output; join the shards first");
     if (asks_for_other_frames(settings, settings_)) {
@@ -130,7 +132,7 @@ std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Set
     }
     const Destination destination(output);
     const Container& container = destination.container();
-    settings = completed(with_inherited(settings, container), container);
+    settings = resolve_settings(with_inherited(settings, container), container);
     const VideoSpec video = plan_second_encode(settings, container);
     return pipeline_->add_output(destination.as_output(settings, video), video,
                                  plan_audio(settings, container));
@@ -138,7 +140,7 @@ std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Set
 }
 
 std::shared_ptr<OutputStage> Encoding::save_replay(const std::string& path, ReplaySpan span) {
-  return Destination::naming(path, [&] {
+  return Destination::with_name_in_errors(path, [&] {
     if (!settings_.replay)
       fail(ErrorCode::wrong_state, "there is no replay buffer; start with replay=SECONDS");
     if (span.before < 0s || span.after < 0s || span.after > 1h ||
@@ -147,7 +149,7 @@ std::shared_ptr<OutputStage> Encoding::save_replay(const std::string& path, Repl
     }
     const Destination destination(path);
     OutputStage::Setup clip = destination.as_clip(settings_);
-    if (!suits(destination.container())) {
+    if (!can_share_encode(destination.container())) {
       refuse("{} does not hold what {} has encoded; name the file .mkv",
              destination.container().name, video_.encoder->name);
     }

@@ -28,7 +28,7 @@ class Encoding {
   const std::shared_ptr<OutputStage>& first_output() const { return first_output_; }
 
  private:
-  bool suits(const Container& container) const;
+  bool can_share_encode(const Container& container) const;
   /// A later output's settings, with the first output's wherever they are not set.
   Settings with_inherited(Settings own, const Container& container) const;
   VideoSpec plan_second_encode(const Settings& settings, const Container& container) const;

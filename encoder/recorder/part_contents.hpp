@@ -6,11 +6,11 @@
 namespace reel {
 
 /// What is in a file that is to be joined.
-struct PartSurvey {
+struct PartContents {
   /// Reads the whole file, and decodes next to none of it; less still if it is like `other`.
-  explicit PartSurvey(const std::filesystem::path& path, const PartSurvey* other = nullptr);
+  explicit PartContents(const std::filesystem::path& path, const PartContents* other = nullptr);
 
-  /// Whether a shard has all its frames and all their sound.
+  /// Whether a shard has all its frames and all their audio.
   bool is_finished() const;
 
   Options metadata;
@@ -20,7 +20,7 @@ struct PartSurvey {
   Time start{};             // Of the first picture.
   std::vector<Tick> ticks;  // From `start`, in the order in which the frames are decoded.
   bool starts_on_keyframe = false;
-  std::vector<std::int64_t> sound_bytes;
+  std::vector<std::int64_t> audio_bytes;
 };
 
 enum class ShardState { absent_or_other, unfinished, finished };

@@ -26,39 +26,40 @@ Chroma chroma_of(const PixelLayout& layout) {
   return layout.chroma_shift_x == 1 ? Chroma::yuv422 : Chroma::yuv444;
 }
 
-/// Narrows the encoder's formats by each demand in turn, so that a refusal names the one at fault.
+/// Narrows the encoder's formats by each requirement in turn, so that a refusal names the one at
+/// fault.
 VideoFormat choose_format(const AVCodec& encoder, const Settings& settings, bool animates = false) {
   std::vector<VideoFormat> formats = writable_formats(encoder);
   if (animates) formats = {format_of(AV_PIX_FMT_RGBA)};
-  const auto demand = [&](bool asked, auto satisfies, const char* otherwise) {
+  const auto require = [&](bool asked, auto satisfies, const char* otherwise) {
     if (!asked) return;
     std::erase_if(formats, [&](const VideoFormat& format) { return !satisfies(format.layout); });
     if (formats.empty()) refuse("{} {}", encoder.name, otherwise);
   };
   using Layout = const PixelLayout&;
-  demand(
+  require(
       true, [](Layout) { return true; }, "takes none of the pixel formats that Reel writes");
-  demand(
+  require(
       settings.lossless,
       [&](Layout layout) {
         return !layout.is_yuv() &&
                (animates ? encoder.id != AV_CODEC_ID_GIF : can_be_lossless(encoder));
       },
       "cannot keep RGB exactly; use ffv1 in .mkv, or libx264rgb");
-  demand(
+  require(
       settings.alpha, [](Layout layout) { return layout.alpha; },
       "has no alpha; use vp9 in .webm, prores in .mov or ffv1 in .mkv");
-  demand(
+  require(
       settings.hdr, [](Layout layout) { return layout.is_yuv() && layout.depth == 10; },
       "has no 10-bit YUV, which HDR10 is; use hevc, av1, vp9 or prores");
-  demand(
+  require(
       encoder.id == AV_CODEC_ID_PRORES && lower_case(settings.preset).starts_with("4444"),
       [](Layout layout) { return layout.chroma_shift_x == 0; }, "has no 4:4:4");
-  demand(
+  require(
       settings.chroma != Chroma::automatic,
       [&](Layout layout) { return chroma_of(layout) == settings.chroma; },
       "does not have that chroma with these settings; try chroma=auto");
-  demand(
+  require(
       settings.depth.has_value(), [&](Layout layout) { return layout.depth == settings.depth; },
       "does not have that depth with these settings");
 
@@ -89,7 +90,7 @@ void choose_encoder(VideoSpec& spec, const Settings& settings, const Container& 
            settings.alpha ? "alpha" : "lossless video");
   }
 
-  Status first_refusal;
+  Status first_error;
   for (const std::string_view name : names) {
     for (const AVCodec* encoder : video_encoders_for(name)) {
       const Status chosen = attempt([&] {
@@ -102,10 +103,10 @@ void choose_encoder(VideoSpec& spec, const Settings& settings, const Container& 
       });
       if (chosen) return;
       if (chosen.error().code == ErrorCode::system) chosen.value();  // No fault of this codec.
-      if (first_refusal) first_refusal = chosen;
+      if (first_error) first_error = chosen;
     }
   }
-  first_refusal.value();
+  first_error.value();
   fail(ErrorCode::unsupported, "this FFmpeg has no encoder for {}; choose another codec", names[0]);
 }
 
@@ -205,7 +206,7 @@ Tick ticks_nearest(double seconds, FrameRate rate) {
 
 }  // namespace
 
-Settings completed(const Settings& settings, const Container& container) {
+Settings resolve_settings(const Settings& settings, const Container& container) {
   if (settings.hdr && settings.lossless) {
     refuse("HDR10 is not lossless; for the light exactly as it was drawn, write .exr files");
   }

@@ -18,7 +18,7 @@ struct GpuWork;
 Settings with_profile(Settings settings, const Container& container);
 
 /// The settings with what their profile and their shard imply. Throws on what cannot go together.
-Settings completed(const Settings& settings, const Container& container);
+Settings resolve_settings(const Settings& settings, const Container& container);
 
 /// How captures become frames. Throws on what the mode rules out.
 Blending::Options plan_blending(const Settings& settings);

@@ -6,7 +6,7 @@
 namespace reel {
 namespace {
 
-Recording& present(const std::unique_ptr<Recording>& recording) {
+Recording& checked(const std::unique_ptr<Recording>& recording) {
   if (!recording) fail(ErrorCode::wrong_state, "the recorder has been moved from");
   return *recording;
 }
@@ -39,79 +39,79 @@ Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() { forget_if_forked(recording_); }
 
 Status Recorder::capture(const Source& source) {
-  return attempt([&] { present(recording_).capture(source); });
+  return attempt([&] { checked(recording_).capture(source); });
 }
 
 Status Recorder::poll() {
-  return attempt([&] { present(recording_).poll(); });
+  return attempt([&] { checked(recording_).poll(); });
 }
 
 Status Recorder::submit(const FrameView& frame) {
-  return attempt([&] { present(recording_).submit(frame); });
+  return attempt([&] { checked(recording_).submit(frame); });
 }
 
 Status Recorder::relay(const FrameView& frame, std::chrono::steady_clock::time_point drawn) {
-  return attempt([&] { present(recording_).relay(frame, drawn.time_since_epoch()); });
+  return attempt([&] { checked(recording_).relay(frame, drawn.time_since_epoch()); });
 }
 
 Status Recorder::set_overlay(const Overlay& overlay) {
-  return attempt([&] { present(recording_).set_overlay(overlay); });
+  return attempt([&] { checked(recording_).set_overlay(overlay); });
 }
 
 Status Recorder::detach() {
-  return attempt([&] { present(recording_).detach(); });
+  return attempt([&] { checked(recording_).detach(); });
 }
 
 Status Recorder::attach(const Gl& gl) {
-  return attempt([&] { present(recording_).attach(gl.context()); });
+  return attempt([&] { checked(recording_).attach(gl.context()); });
 }
 
 Status Recorder::stop() {
-  return attempt([&] { present(recording_).stop(); });
+  return attempt([&] { checked(recording_).stop(); });
 }
 
 Pending<void> Recorder::stop_async() {
-  return pending_or_refusal<void>([&] { return present(recording_).stop_async(); });
+  return pending_or_refusal<void>([&] { return checked(recording_).stop_async(); });
 }
 
 Status Recorder::pause() {
-  return attempt([&] { present(recording_).set_paused(true); });
+  return attempt([&] { checked(recording_).set_paused(true); });
 }
 
 Status Recorder::pause_since(std::chrono::steady_clock::time_point moment) {
-  return attempt([&] { present(recording_).set_paused(true, moment.time_since_epoch()); });
+  return attempt([&] { checked(recording_).set_paused(true, moment.time_since_epoch()); });
 }
 
 Status Recorder::resume() {
-  return attempt([&] { present(recording_).set_paused(false); });
+  return attempt([&] { checked(recording_).set_paused(false); });
 }
 
 bool Recorder::paused() const { return recording_ && recording_->intake().paused(); }
 
 Status Recorder::mark(const std::string& title) {
-  return attempt([&] { present(recording_).mark(title); });
+  return attempt([&] { checked(recording_).mark(title); });
 }
 
 Status Recorder::split() {
-  return attempt([&] { present(recording_).running_encoding().pipeline().split_all(); });
+  return attempt([&] { checked(recording_).running_encoding().pipeline().split_all(); });
 }
 
 Result<AudioSource> Recorder::add_audio(const AudioFormat& format) {
-  return attempt([&] { return AudioSource(present(recording_).add_audio(format)); });
+  return attempt([&] { return AudioSource(checked(recording_).add_audio(format)); });
 }
 
 Result<Output> Recorder::add_output(const std::string& output) {
-  return attempt([&] { return Output(present(recording_).running_encoding().add_output(output)); });
+  return attempt([&] { return Output(checked(recording_).running_encoding().add_output(output)); });
 }
 
 Result<Output> Recorder::add_output(const std::string& output, const Settings& settings) {
   return attempt(
-      [&] { return Output(present(recording_).running_encoding().add_output(output, settings)); });
+      [&] { return Output(checked(recording_).running_encoding().add_output(output, settings)); });
 }
 
 Result<Output> Recorder::first_output() const {
   return attempt([&] {
-    const std::shared_ptr<OutputStage>& first = present(recording_).encoding().first_output();
+    const std::shared_ptr<OutputStage>& first = checked(recording_).encoding().first_output();
     if (!first) fail(ErrorCode::wrong_state, "the recorder was started with no output");
     return Output(first);
   });
@@ -119,19 +119,19 @@ Result<Output> Recorder::first_output() const {
 
 Pending<void> Recorder::save_replay(const std::string& path, ReplaySpan span) {
   return pending_or_refusal<void>([&] {
-    present(recording_).collect_if_current();
+    checked(recording_).collect_if_current();
     return Pending<void>(recording_->encoding().save_replay(path, span));
   });
 }
 
 const char* Recorder::encoder_name() const {
   const auto name =
-      attempt([&] { return present(recording_).encoding().pipeline().encoder_name(); });
+      attempt([&] { return checked(recording_).encoding().pipeline().encoder_name(); });
   return name ? name.value() : "";
 }
 
 Status Recorder::status() const {
-  return attempt([&] { present(recording_).status().value(); });
+  return attempt([&] { checked(recording_).status().value(); });
 }
 
 Stats Recorder::stats() const {

@@ -39,7 +39,7 @@ RecordingSpec recording_spec_for(const Format& format, Size size) {
 VideoSpec spec_for(const Format& format, Size size) {
   const Settings settings = typed_settings_for(recording_spec_for(format, size));
   const Container& container = container_for(extension_of(format.file));
-  return plan_video(completed(settings, container), container);
+  return plan_video(resolve_settings(settings, container), container);
 }
 
 /// The same pixel format, colour and encoder options, as the ffmpeg command takes them.

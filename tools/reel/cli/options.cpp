@@ -62,11 +62,11 @@ void take_file(const Options& options, const std::string& path, const Arguments&
           std::ranges::count(arguments.flags, option.flag.name, &Arguments::Given::name) > 0;
       if (!replaced || node.is_table()) take_node(option, node);
     }
-  } catch (const toml::parse_error& mistake) {
-    refuse("{}, line {}: {} (in TOML, text goes in quotes)", path, mistake.source().begin.line,
-           mistake.description());
-  } catch (const std::runtime_error& mistake) {
-    refuse("{}, line {}: {}", path, line, mistake.what());
+  } catch (const toml::parse_error& failure) {
+    refuse("{}, line {}: {} (in TOML, text goes in quotes)", path, failure.source().begin.line,
+           failure.description());
+  } catch (const std::runtime_error& failure) {
+    refuse("{}, line {}: {}", path, line, failure.what());
   }
 }
 
