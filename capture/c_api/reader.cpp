@@ -36,7 +36,7 @@ struct OutcomeOf final : reel::PendingState<void> {
 
 /// The body of a function that makes a request. `out` may be NULL only if `optional`.
 template <class Request>
-int32_t hand_out(reel_pending** out, Request&& request, bool optional = false) {
+int32_t start_request(reel_pending** out, Request&& request, bool optional = false) {
   return call([&] {
     if (out != nullptr || !optional) *required(out, "out") = nullptr;
     const auto pending = request();
@@ -144,12 +144,12 @@ int32_t reel_screenshot(reel_reader* reader, uint32_t framebuffer, int32_t width
     return reader_of(reader).screenshot(
         {.framebuffer = framebuffer, .width = width, .height = height}, required(path, "the path"));
   };
-  return hand_out(nullptr, request, true);
+  return start_request(nullptr, request, true);
 }
 
 int32_t reel_read(reel_reader* reader, const reel_source* source, const reel_read_options* options,
                   reel_pending** out) {
-  return hand_out(out, [&] {
+  return start_request(out, [&] {
     const reel_read_options given = or_defaults(options);
     return reader_of(reader).read(
         source_from(source),
@@ -165,7 +165,7 @@ int32_t reel_screenshot_source(reel_reader* reader, const reel_source* source, c
     return reader_of(reader).screenshot(source_from(source), destination_from(path, options),
                                         screenshot_options_from(options));
   };
-  return hand_out(out, request, path != nullptr);
+  return start_request(out, request, path != nullptr);
 }
 
 int32_t reel_screenshot_tiled(reel_reader* reader, const reel_source* source,
@@ -176,12 +176,12 @@ int32_t reel_screenshot_tiled(reel_reader* reader, const reel_source* source,
                                               destination_from(path, options),
                                               screenshot_options_from(options));
   };
-  return hand_out(out, request, path != nullptr);
+  return start_request(out, request, path != nullptr);
 }
 
 int32_t reel_compare(reel_reader* reader, const reel_source* source, const char* reference,
                      const reel_compare_options* options, reel_pending** out) {
-  return hand_out(out, [&] {
+  return start_request(out, [&] {
     return reader_of(reader).compare(source_from(source), required(reference, "the reference"),
                                      compare_options_from(options));
   });
@@ -189,14 +189,14 @@ int32_t reel_compare(reel_reader* reader, const reel_source* source, const char*
 
 int32_t reel_pick(reel_reader* reader, const reel_source* ids, const reel_cursor* cursor,
                   double radius, uint32_t background, reel_pending** out) {
-  return hand_out(out, [&] {
+  return start_request(out, [&] {
     return reader_of(reader).pick(source_from(ids), cursor_from(cursor), {radius, background});
   });
 }
 
 int32_t reel_pick_box(reel_reader* reader, const reel_source* ids, const reel_cursor* corner,
                       const reel_cursor* opposite, uint32_t background, reel_pending** out) {
-  return hand_out(out, [&] {
+  return start_request(out, [&] {
     return reader_of(reader).pick_box(source_from(ids), cursor_from(corner), cursor_from(opposite),
                                       background);
   });
@@ -204,7 +204,7 @@ int32_t reel_pick_box(reel_reader* reader, const reel_source* ids, const reel_cu
 
 int32_t reel_depth_at(reel_reader* reader, const reel_source* source, const reel_cursor* cursor,
                       const reel_camera* camera, reel_pending** out) {
-  return hand_out(out, [&] {
+  return start_request(out, [&] {
     return reader_of(reader).depth_at(source_from(source), cursor_from(cursor),
                                       camera_from(*required(camera, "the camera")));
   });
@@ -260,7 +260,6 @@ int32_t reel_compare_image(const reel_frame* frame, const char* reference,
     const reel::Result<reel::Comparison> result = reel::compare_image(
         view_from(frame), required(reference, "the reference"), compare_options_from(options));
     *required(out, "the place for the result") = c_comparison(result.value());
-    return reel::Status();
   });
 }
 

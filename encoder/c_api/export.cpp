@@ -132,7 +132,6 @@ int32_t reel_frames_kept(const char* const* settings, int64_t* first, int64_t* e
     const reel::FrameRange frames = reel::frames_kept(settings_from(settings)).value();
     *required(first, "the place for the first frame") = frames.first;
     *required(end, "the place for the end") = frames.end;
-    return reel::Status();
   });
 }
 

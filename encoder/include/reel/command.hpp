@@ -1,5 +1,4 @@
-// What only the reel command needs. It is not part of <reel/reel.hpp>, and any version may change
-// it.
+// What only the reel command needs. <reel/reel.hpp> leaves it out, and any version may change it.
 #pragma once
 
 #include <reel/frame.hpp>
