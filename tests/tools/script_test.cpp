@@ -19,7 +19,7 @@ std::variant<Schedule, ScriptError> laid_out(std::string_view text, double rate)
 }
 
 /// Each cue as its frame and a word, and then the script's length; or else the mistake.
-std::string cues_of(std::string_view text, double rate = 60) {
+std::string events_of(std::string_view text, double rate = 60) {
   const auto result = laid_out(text, rate);
   if (const auto* error = std::get_if<ScriptError>(&result))
     return "line " + std::to_string(error->line) + ": " + error->message;
@@ -40,38 +40,38 @@ std::string cues_of(std::string_view text, double rate = 60) {
 }
 
 TEST(ScriptTest, PutsEachEventOnItsFrame) {
-  EXPECT_EQ(cues_of("wait 1s\npress ctrl+s"), "60+ctrl 60+s 63-s 63-ctrl =66");
-  EXPECT_EQ(cues_of("at 10f\nhold left for 0.5s\nhold up\nwait 2f\nrelease up"),
+  EXPECT_EQ(events_of("wait 1s\npress ctrl+s"), "60+ctrl 60+s 63-s 63-ctrl =66");
+  EXPECT_EQ(events_of("at 10f\nhold left for 0.5s\nhold up\nwait 2f\nrelease up"),
             "10+left 40-left 40+up 42-up =43");
-  EXPECT_EQ(cues_of("at 1s\ntype \"A #\""),
+  EXPECT_EQ(events_of("at 1s\ntype \"A #\""),
             "60+0x41 63-0x41 66+space 69-space 72+hash 75-hash =78");
-  EXPECT_EQ(cues_of("at 1s\nclick right 5 6"), "60@5,6 63+mouse-right 66-mouse-right =69");
-  EXPECT_EQ(cues_of("at 1s\ndrag 0 0 to 4 2 in 2f"),
+  EXPECT_EQ(events_of("at 1s\nclick right 5 6"), "60@5,6 63+mouse-right 66-mouse-right =69");
+  EXPECT_EQ(events_of("at 1s\ndrag 0 0 to 4 2 in 2f"),
             "60@0,0 63+mouse-left 66@0,0 67@2,1 68@4,2 71-mouse-left =74");
-  EXPECT_EQ(cues_of("at 1s\nmove-by -3 0 in 2f"), "61~-2,0 62~-1,0 =63");
-  EXPECT_EQ(cues_of("at 1s\nscroll down 2"), "60+0x5 60-0x5 63+0x5 63-0x5 =66");
-  EXPECT_EQ(cues_of("wait 1s\nmarker Level 2  # the hard one"), "60:Level 2 =61");
+  EXPECT_EQ(events_of("at 1s\nmove-by -3 0 in 2f"), "61~-2,0 62~-1,0 =63");
+  EXPECT_EQ(events_of("at 1s\nscroll down 2"), "60+0x5 60-0x5 63+0x5 63-0x5 =66");
+  EXPECT_EQ(events_of("wait 1s\nmarker Level 2  # the hard one"), "60:Level 2 =61");
 }
 
 TEST(ScriptTest, AccumulatesNoRoundingError) {
   std::string text;
   for (int i = 0; i < 1000; ++i) text += "wait 10ms\n";
-  EXPECT_EQ(cues_of(text + "marker end"), "600:end =601");
-  EXPECT_EQ(cues_of(text + "marker end", 30000.0 / 1001), "300:end =301");
+  EXPECT_EQ(events_of(text + "marker end"), "600:end =601");
+  EXPECT_EQ(events_of(text + "marker end", 30000.0 / 1001), "300:end =301");
 }
 
 TEST(ScriptTest, ShowsEveryTapToAProgramThatLooksOnceAFrame) {
-  EXPECT_EQ(cues_of("press a 2", 5), "1+a 2-a 3+a 4-a =5");
-  EXPECT_EQ(cues_of("at 1s\nhold a\nrelease a\nhold a"), "60+a 61-a 62+a =63");
+  EXPECT_EQ(events_of("press a 2", 5), "1+a 2-a 3+a 4-a =5");
+  EXPECT_EQ(events_of("at 1s\nhold a\nrelease a\nhold a"), "60+a 61-a 62+a =63");
 }
 
 TEST(ScriptTest, ReadsAScriptTheSameHoweverItWasSaved) {
-  const std::string plain = cues_of("wait 1.5s\npress enter\nhold a for 1s\n");
+  const std::string plain = events_of("wait 1.5s\npress enter\nhold a for 1s\n");
   ASSERT_EQ(plain, "90+enter 93-enter 96+a 156-a =157");
   for (const char* text :
        {"\xef\xbb\xbfwait 1500ms\r\n\r\npress enter\r\nhold a for 60f",
         "\tWAIT\t1.5 S \rPress\xc2\xa0Return # go\r  # Caf\xe9\rHold A FOR 1000MS"}) {
-    EXPECT_EQ(cues_of(text), plain) << text;
+    EXPECT_EQ(events_of(text), plain) << text;
   }
 }
 
@@ -106,7 +106,7 @@ TEST(ScriptTest, NamesTheLineOfAnErrorAndTheNearestWord) {
       {std::string(max_line_bytes + 1, 'a'), "longer than 4096 bytes"},
       {std::string(max_script_bytes + 1, '\n'), "larger than 8 MB"},
   };
-  for (const auto& [text, message] : cases) EXPECT_THAT(cues_of(text), HasSubstr(message));
+  for (const auto& [text, message] : cases) EXPECT_THAT(events_of(text), HasSubstr(message));
 }
 
 TEST(ScriptTest, PlaysBackTheInputThatWasSaved) {
@@ -118,7 +118,7 @@ TEST(ScriptTest, PlaysBackTheInputThatWasSaved) {
   text += transcript.move(1s, {30, -4});
   text += transcript.change(1s, {Control::Kind::button, 5}, true);
   text += transcript.finish(2s);
-  EXPECT_EQ(cues_of(text), "30+left 60@30,0 60+0x5 60-0x5 120-left =121");
+  EXPECT_EQ(events_of(text), "30+left 60@30,0 60+0x5 60-0x5 120-left =121");
 }
 
 TEST(ScriptTest, WritesAnyInputAsAScriptWithNoError) {
@@ -130,7 +130,7 @@ TEST(ScriptTest, WritesAnyInputAsAScriptWithNoError) {
     const auto kind = i % 7 == 0 ? Control::Kind::button : Control::Kind::key;
     text += transcript.change(i * 1ms, {kind, code}, random() % 2 == 0);
   }
-  EXPECT_THAT(cues_of(text + transcript.finish(3s)), testing::EndsWith("=181"));
+  EXPECT_THAT(events_of(text + transcript.finish(3s)), testing::EndsWith("=181"));
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/clock.hpp"
 #include "base/errors.hpp"
 #include "tools/reel/launch/x_reply.hpp"
 

@@ -10,12 +10,15 @@
 #include "tools/reel/ipc/protocol.hpp"
 
 namespace reel::launch {
+
+namespace fs = std::filesystem;
+
 namespace {
 
 using namespace std::chrono_literals;
 
 // Not TMPDIR, which a desktop shortcut and a terminal need not agree on.
-std::filesystem::path runtime_folder() {
+fs::path runtime_folder() {
   const char* given = std::getenv("XDG_RUNTIME_DIR");
   return given != nullptr && given[0] == '/' && access(given, W_OK) == 0 ? given : "/tmp";
 }
@@ -23,13 +26,12 @@ std::filesystem::path runtime_folder() {
 // The process may be alive in another PID namespace, and then its socket still answers. A run with
 // no socket, such as `reel doctor`, is a short one.
 bool was_killed(const KnownRun& run) {
-  const std::filesystem::path socket = run.folder / ipc::frames_socket;
+  const fs::path socket = run.folder / ipc::frames_socket;
   if (kill(run.process, 0) == 0) return false;
   std::error_code error;
-  if (std::filesystem::is_socket(socket, error)) return !ipc::Channel::connect(socket);
-  const std::filesystem::file_time_type changed =
-      std::filesystem::last_write_time(run.folder, error);
-  return !error && std::filesystem::file_time_type::clock::now() - changed > 1h;
+  if (fs::is_socket(socket, error)) return !ipc::Channel::connect(socket);
+  const fs::file_time_type changed = fs::last_write_time(run.folder, error);
+  return !error && fs::file_time_type::clock::now() - changed > 1h;
 }
 
 }  // namespace
@@ -37,8 +39,7 @@ bool was_killed(const KnownRun& run) {
 std::vector<KnownRun> known_runs() {
   std::vector<KnownRun> runs;
   std::error_code ignored;
-  for (const std::filesystem::path& path :
-       std::filesystem::directory_iterator(runtime_folder(), ignored)) {
+  for (const fs::path& path : fs::directory_iterator(runtime_folder(), ignored)) {
     int process = 0;
     struct stat status {};
     if (std::sscanf(path.filename().c_str(), "reel-run-%9d-", &process) == 1 && process > 0 &&
@@ -53,7 +54,7 @@ std::vector<KnownRun> known_runs() {
 RunFolder::RunFolder() {
   std::error_code ignored;
   for (const KnownRun& run : known_runs()) {
-    if (was_killed(run)) std::filesystem::remove_all(run.folder, ignored);
+    if (was_killed(run)) fs::remove_all(run.folder, ignored);
   }
   std::string name = runtime_folder() / fmt::format("reel-run-{}-XXXXXX", getpid());
   ipc::checked(mkdtemp(name.data()) != nullptr ? 0 : -1, "cannot make the folder " + name);
@@ -62,7 +63,7 @@ RunFolder::RunFolder() {
 
 RunFolder::~RunFolder() {
   std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  fs::remove_all(path_, ignored);
 }
 
 }  // namespace reel::launch

@@ -6,7 +6,6 @@
 
 #include <filesystem>
 
-#include "base/clock.hpp"
 #include "base/errors.hpp"
 
 namespace reel::launch {

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "base/clock.hpp"
-#include "base/errors.hpp"
 #include "tools/reel/launch/x_reply.hpp"
 
 namespace reel::launch {

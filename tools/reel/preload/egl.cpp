@@ -39,24 +39,6 @@ Boolean swap_buffers(Boolean (*next)(void*, void*, Damage...), void* display, vo
                   [&] { return next(display, surface, damage...); });
 }
 
-Boolean make_current(Boolean (*next)(void*, void*, void*, void*), void* display, void* draw,
-                     void* read, void* context) {
-  before_switching(current_context(), context);
-  return next(display, draw, read, context);
-}
-
-Boolean destroy_context(Boolean (*next)(void*, void*), void* display, void* context) {
-  if (context != nullptr) before_destroying(display, context);
-  return next(display, context);
-}
-
-void* create_surface(void* (*next)(void*, void*, std::uintptr_t, const void*), void* display,
-                     void* config, std::uintptr_t window, const void* attributes) {
-  void* surface = next(display, config, window, attributes);
-  remember_x_window(display, reinterpret_cast<std::uintptr_t>(surface), window);
-  return surface;
-}
-
 // On X11 `window` points to the ID. On other platforms it points to a struct, which is no shorter.
 void* create_platform_surface(void* (*next)(void*, void*, const std::uint32_t*, const void*),
                               void* display, void* config, const std::uint32_t* window,
@@ -67,20 +49,6 @@ void* create_platform_surface(void* (*next)(void*, void*, const std::uint32_t*, 
   return surface;
 }
 
-Boolean destroy_surface(Boolean (*next)(void*, void*), void* display, void* surface) {
-  if (surface != nullptr) forget_x_window(display, reinterpret_cast<std::uintptr_t>(surface));
-  return next(display, surface);
-}
-
-Boolean terminate(Boolean (*next)(void*), void* display) {
-  before_destroying(display);
-  return next(display);
-}
-
-Boolean swap_interval(Boolean (*next)(void*, int), void* display, int interval) {
-  return next(display, timing::is_on() ? 0 : interval);
-}
-
 constexpr Boolean (*swap_whole)(Boolean (*)(void*, void*), void*, void*) = swap_buffers;
 constexpr Boolean (*swap_part)(Boolean (*)(void*, void*, const int*, int), void*, void*, const int*,
                                int) = swap_buffers;
@@ -88,43 +56,47 @@ constexpr Boolean (*swap_part)(Boolean (*)(void*, void*, const int*, int), void*
 using SwapBuffers = Hook<"eglSwapBuffers", libraries, swap_whole>;
 template <FunctionName Name>
 using SwapWithDamage = Hook<Name, libraries, swap_part>;
-using MakeCurrent = Hook<"eglMakeCurrent", libraries, make_current>;
-using DestroyContext = Hook<"eglDestroyContext", libraries, destroy_context>;
-using CreateSurface = Hook<"eglCreateWindowSurface", libraries, create_surface>;
 template <FunctionName Name>
 using CreatePlatformSurface = Hook<Name, libraries, create_platform_surface>;
-using DestroySurface = Hook<"eglDestroySurface", libraries, destroy_surface>;
-using SwapInterval = Hook<"eglSwapInterval", libraries, swap_interval>;
-using Terminate = Hook<"eglTerminate", libraries, terminate>;
 using GetProcAddress = Hook<"eglGetProcAddress", libraries, get_proc_address>;
-
-constexpr std::array hooks{SwapBuffers::named(),
-                           SwapWithDamage<"eglSwapBuffersWithDamageKHR">::named(),
-                           SwapWithDamage<"eglSwapBuffersWithDamageEXT">::named(),
-                           MakeCurrent::named(),
-                           DestroyContext::named(),
-                           CreateSurface::named(),
-                           CreatePlatformSurface<"eglCreatePlatformWindowSurface">::named(),
-                           CreatePlatformSurface<"eglCreatePlatformWindowSurfaceEXT">::named(),
-                           DestroySurface::named(),
-                           Terminate::named(),
-                           SwapInterval::named(),
-                           GetProcAddress::named()};
 
 }  // namespace
 
+REEL_HOOK(Boolean, eglMakeCurrent, (void* display, void* draw, void* read, void* context),
+          (display, draw, read, context)) {
+  before_switching(current_context(), context);
+  return next(display, draw, read, context);
+}
+
+REEL_HOOK(Boolean, eglDestroyContext, (void* display, void* context), (display, context)) {
+  if (context != nullptr) before_destroying(display, context);
+  return next(display, context);
+}
+
+REEL_HOOK(void*, eglCreateWindowSurface,
+          (void* display, void* config, std::uintptr_t window, const void* attributes),
+          (display, config, window, attributes)) {
+  void* surface = next(display, config, window, attributes);
+  remember_x_window(display, reinterpret_cast<std::uintptr_t>(surface), window);
+  return surface;
+}
+
+REEL_HOOK(Boolean, eglDestroySurface, (void* display, void* surface), (display, surface)) {
+  if (surface != nullptr) forget_x_window(display, reinterpret_cast<std::uintptr_t>(surface));
+  return next(display, surface);
+}
+
+REEL_HOOK(Boolean, eglSwapInterval, (void* display, int interval), (display, interval)) {
+  return next(display, timing::is_on() ? 0 : interval);
+}
+
+REEL_HOOK(Boolean, eglTerminate, (void* display), (display)) {
+  before_destroying(display);
+  return next(display);
+}
+
 REEL_SHIM_EXPORT Boolean eglSwapBuffers(void* display, void* surface) {
   return SwapBuffers::linked(display, surface);
-}
-REEL_SHIM_EXPORT Boolean eglMakeCurrent(void* display, void* draw, void* read, void* context) {
-  return MakeCurrent::linked(display, draw, read, context);
-}
-REEL_SHIM_EXPORT Boolean eglDestroyContext(void* display, void* context) {
-  return DestroyContext::linked(display, context);
-}
-REEL_SHIM_EXPORT void* eglCreateWindowSurface(void* display, void* config, std::uintptr_t window,
-                                              const void* attributes) {
-  return CreateSurface::linked(display, config, window, attributes);
 }
 REEL_SHIM_EXPORT void* eglCreatePlatformWindowSurface(void* display, void* config,
                                                       const std::uint32_t* window,
@@ -132,14 +104,20 @@ REEL_SHIM_EXPORT void* eglCreatePlatformWindowSurface(void* display, void* confi
   return CreatePlatformSurface<"eglCreatePlatformWindowSurface">::linked(display, config, window,
                                                                          attributes);
 }
-REEL_SHIM_EXPORT Boolean eglDestroySurface(void* display, void* surface) {
-  return DestroySurface::linked(display, surface);
-}
-REEL_SHIM_EXPORT Boolean eglTerminate(void* display) { return Terminate::linked(display); }
-REEL_SHIM_EXPORT Boolean eglSwapInterval(void* display, int interval) {
-  return SwapInterval::linked(display, interval);
-}
 REEL_SHIM_EXPORT Proc eglGetProcAddress(const char* name) { return GetProcAddress::linked(name); }
+
+constexpr std::array hooks{SwapBuffers::named(),
+                           SwapWithDamage<"eglSwapBuffersWithDamageKHR">::named(),
+                           SwapWithDamage<"eglSwapBuffersWithDamageEXT">::named(),
+                           eglMakeCurrent_hook,
+                           eglDestroyContext_hook,
+                           eglCreateWindowSurface_hook,
+                           CreatePlatformSurface<"eglCreatePlatformWindowSurface">::named(),
+                           CreatePlatformSurface<"eglCreatePlatformWindowSurfaceEXT">::named(),
+                           eglDestroySurface_hook,
+                           eglTerminate_hook,
+                           eglSwapInterval_hook,
+                           GetProcAddress::named()};
 
 }  // namespace reel::preload::egl
 

@@ -11,7 +11,7 @@ namespace {
 
 using Id = unsigned long;
 
-constexpr std::array xlib{"libX11.so.6"};
+constexpr std::array libraries{"libX11.so.6"};
 
 /// XClientMessageEvent.
 struct Message {
@@ -29,35 +29,31 @@ bool asks_for_full_screen(void* display, const Message& message) {
   constexpr int client_message = 33;
   constexpr Id add_state = 1;
   const auto atom = [&](const char* name) {
-    return call<"XInternAtom", xlib, Id>(display, name, 0);
+    return call<"XInternAtom", libraries, Id>(display, name, 0);
   };
   if (message.type != client_message || message.kind != atom("_NET_WM_STATE")) return false;
   const Id state = atom("_NET_WM_STATE_FULLSCREEN");
   return message.data[0] == add_state && (message.data[1] == state || message.data[2] == state);
 }
 
-int send_event(int (*next)(void*, Id, int, long, void*), void* display, Id window, int propagates,
-               long mask, void* event) {
+}  // namespace
+
+REEL_HOOK(int, XSendEvent, (void* display, Id window, int propagates, long mask, void* event),
+          (display, window, propagates, mask, event)) {
   const auto& message = *static_cast<const Message*>(event);
   const char* private_display = std::getenv(ipc::private_display_variable);
   if (private_display != nullptr &&
-      std::string_view(private_display) == call<"XDisplayString", xlib, const char*>(display) &&
+      std::string_view(private_display) ==
+          call<"XDisplayString", libraries, const char*>(display) &&
       asks_for_full_screen(display, message)) {
-    call<"XMoveResizeWindow", xlib, int>(display, message.window, 0, 0,
-                                         call<"XDisplayWidth", xlib, int>(display, 0),
-                                         call<"XDisplayHeight", xlib, int>(display, 0));
+    call<"XMoveResizeWindow", libraries, int>(display, message.window, 0, 0,
+                                              call<"XDisplayWidth", libraries, int>(display, 0),
+                                              call<"XDisplayHeight", libraries, int>(display, 0));
   }
   return next(display, window, propagates, mask, event);
 }
 
-using SendEvent = Hook<"XSendEvent", xlib, send_event>;
-constexpr std::array hooks{SendEvent::named()};
-
-}  // namespace
-
-REEL_SHIM_EXPORT int XSendEvent(void* display, Id window, int propagates, long mask, void* event) {
-  return SendEvent::linked(display, window, propagates, mask, event);
-}
+constexpr std::array hooks{XSendEvent_hook};
 
 }  // namespace reel::preload::full_screen
 

@@ -9,6 +9,20 @@
 
 #define REEL_SHIM_EXPORT extern "C" __attribute__((visibility("default")))
 
+#define REEL_UNPARENTHESISE(...) __VA_ARGS__
+
+/// Begins the body of a hook that a program can also link to. The body goes on by calling `next`.
+/// It uses the file's `libraries`, and defines `<name>_hook` for the file's table.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists.
+#define REEL_HOOK(Result, name, parameters, arguments)                               \
+  static Result on_##name(Result(*next) parameters, REEL_UNPARENTHESISE parameters); \
+  REEL_SHIM_EXPORT Result name parameters {                                          \
+    return Hook<#name, libraries, on_##name>::linked arguments;                      \
+  }                                                                                  \
+  constexpr NamedHook name##_hook = Hook<#name, libraries, on_##name>::named();      \
+  Result on_##name(Result(*next) parameters, REEL_UNPARENTHESISE parameters)
+// NOLINTEND(bugprone-macro-parentheses)
+
 namespace reel::preload {
 
 /// The names under which one API's library may be loaded.

@@ -10,12 +10,10 @@ inline constexpr std::size_t max_events = 2'000'000;
 struct Change {
   Control control;
   bool down = true;
-  bool operator==(const Change&) const = default;
 };
 struct Motion {
   Point to;
   bool relative = false;
-  bool operator==(const Motion&) const = default;
 };
 
 struct TimedEvent {

@@ -27,7 +27,6 @@ struct ScriptError {
 struct Span {
   std::chrono::nanoseconds time{};
   std::int64_t frames = 0;
-  bool operator==(const Span&) const = default;
 };
 
 /// Pixels of the window, from its top left corner.
@@ -40,58 +39,47 @@ struct Point {
 struct Wait {
   Span span;
   bool since_start = false;
-  bool operator==(const Wait&) const = default;
 };
 struct Press {
   std::vector<Control> controls;
   int times = 1;
   std::optional<Point> place{};
   std::optional<Span> length{};
-  bool operator==(const Press&) const = default;
 };
 struct Hold {
   std::vector<Control> controls;
   bool down = true;
-  bool operator==(const Hold&) const = default;
 };
 struct Type {
   std::vector<Control> keys;
-  bool operator==(const Type&) const = default;
 };
 struct Move {
   Point to;
   bool relative = false;
   Span span{};
-  bool operator==(const Move&) const = default;
 };
 struct Drag {
   Control button;
   Point from;
   Point to;
   Span span;
-  bool operator==(const Drag&) const = default;
 };
 struct Scroll {
   Control wheel;
   int notches = 1;
   std::optional<Span> span{};
-  bool operator==(const Scroll&) const = default;
 };
 struct Show {
   bool shown = true;
-  bool operator==(const Show&) const = default;
 };
 struct ShowCursor {
   bool shown = true;
-  bool operator==(const ShowCursor&) const = default;
 };
 struct Marker {
   std::string title;
-  bool operator==(const Marker&) const = default;
 };
 struct Screenshot {
   std::string path;
-  bool operator==(const Screenshot&) const = default;
 };
 struct Compare {
   std::string reference;

@@ -13,7 +13,7 @@ namespace {
 // A terminal that has been closed must not end the recording.
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
-std::string figures_of(const Summary& summary) {
+std::string describe(const Summary& summary) {
   const auto seconds = static_cast<int>(seconds_in(summary.length));
   return fmt::format("{}:{:02}, {} frames, {} dropped, {:.1f} MB", seconds / 60, seconds % 60,
                      summary.stats.encoded, summary.stats.dropped,
@@ -35,7 +35,7 @@ void StatusLine::show(const Summary& summary) {
   const double fps = static_cast<double>(summary.swaps - std::exchange(swaps_, summary.swaps)) /
                      seconds_in(now - std::exchange(shown_at_, now));
   std::string line =
-      fmt::format("{} {}; the program draws {:.0f} fps", summary.state, figures_of(summary), fps);
+      fmt::format("{} {}; the program draws {:.0f} fps", summary.state, describe(summary), fps);
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
   if (window.ws_col > 0) line = line.substr(0, window.ws_col - 1);
@@ -47,7 +47,7 @@ void StatusLine::finish(const Summary& summary, const std::vector<std::string>& 
   put(erase_line);
   if (summary.stats.encoded == 0 || outputs.empty()) return;
   print_message(fmt::format("recorded {}: {}x{}, {}", without_secrets(outputs[0]),
-                            summary.size.width, summary.size.height, figures_of(summary)));
+                            summary.size.width, summary.size.height, describe(summary)));
 }
 
 }  // namespace reel::cli

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <memory>
 
-#include "base/clock.hpp"
 #include "base/errors.hpp"
 
 extern "C" {

@@ -25,14 +25,6 @@ Function* beside(Neighbour* neighbour, const char* name) {
   return reinterpret_cast<Function*>(find_beside(reinterpret_cast<void*>(neighbour), name));
 }
 
-void* open_device(void* (*next)(const char*), const char* name) {
-  auto* const open_loopback =
-      timing::is_on() ? beside<void*(const char*)>(next, "alcLoopbackOpenDeviceSOFT") : nullptr;
-  std::atomic<void*>* place = replacement(nullptr);
-  if (open_loopback == nullptr || place == nullptr) return next(name);
-  return *place = open_loopback(nullptr);
-}
-
 std::vector<int> with_format(const int* attributes) {
   constexpr int frequency = 0x1007;
   constexpr int channels = 0x1990;
@@ -47,7 +39,22 @@ std::vector<int> with_format(const int* attributes) {
   return all;
 }
 
-void* create_context(void* (*next)(void*, const int*), void* device, const int* attributes) {
+char reset_device(char (*next)(void*, const int*), void* device, const int* attributes) {
+  const bool is_replaced = device != nullptr && replacement(device) != nullptr;
+  return is_replaced ? next(device, with_format(attributes).data()) : next(device, attributes);
+}
+
+}  // namespace
+
+REEL_HOOK(void*, alcOpenDevice, (const char* name), (name)) {
+  auto* const open_loopback =
+      timing::is_on() ? beside<void*(const char*)>(next, "alcLoopbackOpenDeviceSOFT") : nullptr;
+  std::atomic<void*>* place = replacement(nullptr);
+  if (open_loopback == nullptr || place == nullptr) return next(name);
+  return *place = open_loopback(nullptr);
+}
+
+REEL_HOOK(void*, alcCreateContext, (void* device, const int* attributes), (device, attributes)) {
   if (device == nullptr || replacement(device) == nullptr) return next(device, attributes);
   audio::remove_stream(device);
   void* context = next(device, with_format(attributes).data());
@@ -59,41 +66,20 @@ void* create_context(void* (*next)(void*, const int*), void* device, const int* 
   return context;
 }
 
-char reset_device(char (*next)(void*, const int*), void* device, const int* attributes) {
-  const bool stands_in = device != nullptr && replacement(device) != nullptr;
-  return stands_in ? next(device, with_format(attributes).data()) : next(device, attributes);
-}
-
-char close_device(char (*next)(void*), void* device) {
+REEL_HOOK(char, alcCloseDevice, (void* device), (device)) {
   if (std::atomic<void*>* place = replacement(device)) *place = nullptr;
   audio::remove_stream(device);
   return next(device);
 }
 
-void* get_function(void* (*next)(void*, const char*), void* device, const char* name) {
+REEL_HOOK(void*, alcGetProcAddress, (void* device, const char* name), (device, name)) {
   void* found = next(device, name);
   return found != nullptr ? intercept(name, found) : nullptr;
 }
 
-using OpenDevice = Hook<"alcOpenDevice", libraries, open_device>;
-using CreateContext = Hook<"alcCreateContext", libraries, create_context>;
-using CloseDevice = Hook<"alcCloseDevice", libraries, close_device>;
-using GetProcAddress = Hook<"alcGetProcAddress", libraries, get_function>;
-
-constexpr std::array hooks{OpenDevice::named(), CreateContext::named(), CloseDevice::named(),
-                           GetProcAddress::named(),
+constexpr std::array hooks{alcOpenDevice_hook, alcCreateContext_hook, alcCloseDevice_hook,
+                           alcGetProcAddress_hook,
                            Hook<"alcResetDeviceSOFT", libraries, reset_device>::named()};
-
-}  // namespace
-
-REEL_SHIM_EXPORT void* alcOpenDevice(const char* name) { return OpenDevice::linked(name); }
-REEL_SHIM_EXPORT void* alcCreateContext(void* device, const int* attributes) {
-  return CreateContext::linked(device, attributes);
-}
-REEL_SHIM_EXPORT char alcCloseDevice(void* device) { return CloseDevice::linked(device); }
-REEL_SHIM_EXPORT void* alcGetProcAddress(void* device, const char* name) {
-  return GetProcAddress::linked(device, name);
-}
 
 }  // namespace reel::preload::openal
 

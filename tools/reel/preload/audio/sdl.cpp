@@ -151,8 +151,21 @@ DeviceId open_virtually(void* library, std::array<const char*, 3> names, const S
 // One version of SDL may be made of the next.
 bool takes_over() { return timing::is_on() && !is_opening; }
 
-DeviceId open_device(DeviceId (*next)(const char*, int, const Spec*, Spec*, int), const char* name,
-                     int is_capture, const Spec* wanted, Spec* obtained, int changes) {
+/// False unless the shim keeps that device's queue.
+template <class Work>
+bool with_queue(DeviceId id, Work work) {
+  if (!timing::is_on()) return false;
+  const std::lock_guard lock(devices().mutex);
+  const auto found = devices().open.find(id);
+  if (found == devices().open.end() || found->second->spec.callback != nullptr) return false;
+  return work(found->second->queue), true;
+}
+
+}  // namespace
+
+REEL_HOOK(DeviceId, SDL_OpenAudioDevice,
+          (const char* name, int is_capture, const Spec* wanted, Spec* obtained, int changes),
+          (name, is_capture, wanted, obtained, changes)) {
   constexpr std::array names{"SDL_GetAudioDeviceStatus", "SDL_LockAudioDevice",
                              "SDL_UnlockAudioDevice"};
   void* library = reinterpret_cast<void*>(next);
@@ -168,7 +181,7 @@ DeviceId open_device(DeviceId (*next)(const char*, int, const Spec*, Spec*, int)
   return id;
 }
 
-int open_audio(int (*next)(Spec*, Spec*), Spec* wanted, Spec* obtained) {
+REEL_HOOK(int, SDL_OpenAudio, (Spec * wanted, Spec* obtained), (wanted, obtained)) {
   if (!takes_over() || wanted == nullptr) return next(wanted, obtained);
   Spec got{};
   const DeviceId id = open_virtually(
@@ -179,57 +192,23 @@ int open_audio(int (*next)(Spec*, Spec*), Spec* wanted, Spec* obtained) {
   return id != 0 ? 0 : -1;
 }
 
-/// False unless the shim keeps that device's queue.
-template <class Work>
-bool with_queue(DeviceId id, Work work) {
-  if (!timing::is_on()) return false;
-  const std::lock_guard lock(devices().mutex);
-  const auto found = devices().open.find(id);
-  if (found == devices().open.end() || found->second->spec.callback != nullptr) return false;
-  return work(found->second->queue), true;
-}
-
-int queue_audio(int (*next)(DeviceId, const std::uint8_t*, std::uint32_t), DeviceId id,
-                const std::uint8_t* bytes, std::uint32_t count) {
+REEL_HOOK(int, SDL_QueueAudio, (DeviceId id, const std::uint8_t* bytes, std::uint32_t count),
+          (id, bytes, count)) {
   const auto append = [&](auto& queue) { queue.insert(queue.end(), bytes, bytes + count); };
   return with_queue(id, append) ? 0 : next(id, bytes, count);
 }
 
-std::uint32_t queued_size(std::uint32_t (*next)(DeviceId), DeviceId id) {
+REEL_HOOK(std::uint32_t, SDL_GetQueuedAudioSize, (DeviceId id), (id)) {
   std::uint32_t size = 0;
   return with_queue(id, [&](auto& queue) { size = queue.size(); }) ? size : next(id);
 }
 
-void clear_queue(void (*next)(DeviceId), DeviceId id) {
+REEL_HOOK(void, SDL_ClearQueuedAudio, (DeviceId id), (id)) {
   if (!with_queue(id, [](auto& queue) { queue.clear(); })) next(id);
 }
 
-using OpenDevice = Hook<"SDL_OpenAudioDevice", libraries, open_device>;
-using OpenAudio = Hook<"SDL_OpenAudio", libraries, open_audio>;
-using QueueAudio = Hook<"SDL_QueueAudio", libraries, queue_audio>;
-using QueuedSize = Hook<"SDL_GetQueuedAudioSize", libraries, queued_size>;
-using ClearQueue = Hook<"SDL_ClearQueuedAudio", libraries, clear_queue>;
-
-constexpr std::array hooks{OpenDevice::named(), OpenAudio::named(), QueueAudio::named(),
-                           QueuedSize::named(), ClearQueue::named()};
-
-}  // namespace
-
-REEL_SHIM_EXPORT DeviceId SDL_OpenAudioDevice(const char* name, int is_capture, const void* wanted,
-                                              void* obtained, int changes) {
-  return OpenDevice::linked(name, is_capture, static_cast<const Spec*>(wanted),
-                            static_cast<Spec*>(obtained), changes);
-}
-REEL_SHIM_EXPORT int SDL_OpenAudio(void* wanted, void* obtained) {
-  return OpenAudio::linked(static_cast<Spec*>(wanted), static_cast<Spec*>(obtained));
-}
-REEL_SHIM_EXPORT int SDL_QueueAudio(DeviceId id, const std::uint8_t* bytes, std::uint32_t count) {
-  return QueueAudio::linked(id, bytes, count);
-}
-REEL_SHIM_EXPORT std::uint32_t SDL_GetQueuedAudioSize(DeviceId id) {
-  return QueuedSize::linked(id);
-}
-REEL_SHIM_EXPORT void SDL_ClearQueuedAudio(DeviceId id) { ClearQueue::linked(id); }
+constexpr std::array hooks{SDL_OpenAudioDevice_hook, SDL_OpenAudio_hook, SDL_QueueAudio_hook,
+                           SDL_GetQueuedAudioSize_hook, SDL_ClearQueuedAudio_hook};
 
 }  // namespace reel::preload::sdl
 
