@@ -2,12 +2,13 @@
 #include <cmath>
 
 #include "capture/reader/cursor_mapper.hpp"
-#include "capture/reader/requests.hpp"
+#include "capture/reader/read_queue.hpp"
 
 namespace reel {
 
-Pending<Pick> request_pick(ReadQueue& queue, const Source& ids, const Cursor& cursor,
-                           const PickOptions& options) {
+Pending<Pick> Reader::pick(const Source& ids, const Cursor& cursor,
+                           const PickOptions& options) try {
+  ReadQueue& queue = this->queue();
   if (!std::isfinite(options.radius) || options.radius < 0) {
     refuse("the radius is {}; it must be zero or more", options.radius);
   }
@@ -34,10 +35,13 @@ Pending<Pick> request_pick(ReadQueue& queue, const Source& ids, const Cursor& cu
     }
     return nearest;
   });
+} catch (...) {
+  return refused<Pick>();
 }
 
-Pending<PickSet> request_pick_box(ReadQueue& queue, const Source& ids, const Cursor& corner,
-                                  const Cursor& opposite, std::uint32_t background) {
+Pending<PickSet> Reader::pick_box(const Source& ids, const Cursor& corner, const Cursor& opposite,
+                                  std::uint32_t background) try {
+  ReadQueue& queue = this->queue();
   check_cursor(opposite);
   const PixelBox box =
       CursorMapper(ids, corner).between(corner.x, corner.y, opposite.x, opposite.y);
@@ -54,6 +58,8 @@ Pending<PickSet> request_pick_box(ReadQueue& queue, const Source& ids, const Cur
     std::ranges::sort(runs);
     return PickSet{frame, {runs.begin(), std::unique(runs.begin(), runs.end())}};
   });
+} catch (...) {
+  return refused<PickSet>();
 }
 
 }  // namespace reel

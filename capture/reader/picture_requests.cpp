@@ -2,7 +2,7 @@
 
 #include "capture/core/picture.hpp"
 #include "capture/image/image_comparer.hpp"
-#include "capture/reader/requests.hpp"
+#include "capture/reader/read_queue.hpp"
 
 namespace reel {
 namespace {
@@ -24,6 +24,13 @@ Pixels blank_picture(const ImageWriter& writer, std::uint64_t frame) {
 void unpack_for_file(RawPixels raw, Pixels& to, int left = 0, int top = 0) {
   if (raw.sample == RawSample::f32 && to.colour_space == ColourSpace::linear) raw.linear = true;
   unpack(raw, to, left, top);
+}
+
+// A caller who names a file may drop the handle, and would then never see a refusal.
+Pending<Screenshot> refused_screenshot(ReadQueue* queue, const ImageDestination& destination) {
+  const bool to_file = std::holds_alternative<std::string>(destination);
+  if (queue != nullptr && to_file) queue->record_file_error(current_error());
+  return refused<Screenshot>();
 }
 
 void check_tiling(const Source& source, const Tiling& tiling) {
@@ -59,9 +66,9 @@ Tile tile_at(const Source& source, const Tiling& tiling, int left, int top) {
 
 }  // namespace
 
-Pending<Screenshot> request_screenshot(ReadQueue& queue, const Source& source,
-                                       const ImageDestination& destination,
-                                       const ScreenshotOptions& options) {
+Pending<Screenshot> Reader::screenshot(const Source& source, const ImageDestination& destination,
+                                       const ScreenshotOptions& options) try {
+  ReadQueue& queue = this->queue();
   const auto writer =
       std::make_shared<const ImageWriter>(destination, options, Size{source.width, source.height});
   return queue.request(
@@ -73,11 +80,14 @@ Pending<Screenshot> request_screenshot(ReadQueue& queue, const Source& source,
       },
       [writer](Pixels picture) { return writer->write(std::move(picture)); },
       job_options_for(*writer, queue));
+} catch (...) {
+  return refused_screenshot(queue_.get(), destination);
 }
 
-Pending<Screenshot> request_tiles(ReadQueue& queue, const Source& source, const Tiling& tiling,
-                                  const ImageDestination& destination,
-                                  const ScreenshotOptions& options) {
+Pending<Screenshot> Reader::screenshot_tiled(const Source& source, const Tiling& tiling,
+                                             const ImageDestination& destination,
+                                             const ScreenshotOptions& options) try {
+  ReadQueue& queue = this->queue();
   check_tiling(source, tiling);
   const ImageWriter writer(destination, options, tiling.size);
   const auto [width, height] = tiling.size;
@@ -110,11 +120,13 @@ Pending<Screenshot> request_tiles(ReadQueue& queue, const Source& source, const 
   previous->result().value();
   return queue.run(
       bytes, [=] { return writer.write(std::move(*picture)); }, job_options_for(writer, queue));
+} catch (...) {
+  return refused_screenshot(queue_.get(), destination);
 }
 
-Pending<Comparison> request_comparison(ReadQueue& queue, const Source& source,
-                                       const std::string& reference,
-                                       const CompareOptions& options) {
+Pending<Comparison> Reader::compare(const Source& source, const std::string& reference,
+                                    const CompareOptions& options) try {
+  ReadQueue& queue = this->queue();
   const Pixels blank{.frame = queue.frame(),
                      .size = {source.width, source.height},
                      .colour_space = ColourSpace::srgb,
@@ -130,6 +142,8 @@ Pending<Comparison> request_comparison(ReadQueue& queue, const Source& source,
         return comparer.compare(frame);
       },
       {.uses_encoder_thread = true, .thread_key = queue.frame()});
+} catch (...) {
+  return refused<Comparison>();
 }
 
 }  // namespace reel

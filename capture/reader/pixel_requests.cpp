@@ -1,10 +1,11 @@
 #include "capture/reader/cursor_mapper.hpp"
-#include "capture/reader/requests.hpp"
+#include "capture/reader/read_queue.hpp"
 #include "capture/reader/unprojector.hpp"
 
 namespace reel {
 
-Pending<Pixels> request_pixels(ReadQueue& queue, const Source& source, const ReadOptions& options) {
+Pending<Pixels> Reader::read(const Source& source, const ReadOptions& options) try {
+  ReadQueue& queue = this->queue();
   using enum DataFormat;
   const DataFormat format = options.format;
   if (format < rgba8 || format > stencil) refuse("{} is no data format", static_cast<int>(format));
@@ -30,10 +31,13 @@ Pending<Pixels> request_pixels(ReadQueue& queue, const Source& source, const Rea
     }
     return pixels;
   });
+} catch (...) {
+  return refused<Pixels>();
 }
 
-Pending<DepthSample> request_depth(ReadQueue& queue, const Source& source, const Cursor& cursor,
-                                   const Camera& camera) {
+Pending<DepthSample> Reader::depth_at(const Source& source, const Cursor& cursor,
+                                      const Camera& camera) try {
+  ReadQueue& queue = this->queue();
   const Unprojector unprojector(camera, source);
   const CursorMapper window(source, cursor);
   const std::uint64_t frame = queue.frame();
@@ -44,6 +48,8 @@ Pending<DepthSample> request_depth(ReadQueue& queue, const Source& source, const
     sample.frame = frame;
     return sample;
   });
+} catch (...) {
+  return refused<DepthSample>();
 }
 
 }  // namespace reel

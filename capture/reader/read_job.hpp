@@ -17,8 +17,7 @@ struct SharedReaderState {
   /// Collects finished readbacks, and waits for the GPU if given a job to wait for. False if the
   /// context is not current. Empty once the reader is gone.
   std::function<bool(const ReadJob* awaited)> poll_readbacks;
-  std::mutex
-      gl_mutex;  // Guards `poll_readbacks` and what it touches, against a destructor elsewhere.
+  std::mutex gl_mutex;  // Guards the above and what it touches, against a destructor elsewhere.
   std::atomic<std::thread::id> gl_thread;  // The last one known to have the context.
   std::optional<CurrentContext> context;   // Set once, before the first readback.
   RequestBudget budget;
@@ -34,8 +33,7 @@ struct JobOptions {
   std::size_t thread_key = 0;        // Jobs that share it run on one encoder thread, so in order.
 };
 
-/// One request: `read_pixels` while the buffer is mapped, then `complete` once that is known to be
-/// good.
+/// One request: `read_pixels` runs while the buffer is mapped, and `complete` if it was intact.
 class ReadJob {
  public:
   ReadJob(std::shared_ptr<SharedReaderState> shared, JobOptions job_options)

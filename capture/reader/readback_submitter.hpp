@@ -15,6 +15,8 @@ struct PixelBox {
   Size size{};
 };
 
+inline PixelBox whole_of(const Source& source) { return {0, 0, {source.width, source.height}}; }
+
 /// What one request needs from GL.
 struct ReadbackSpec {
   Source source;

@@ -19,8 +19,7 @@ struct Container {
   std::vector<std::string_view> lossy;
   std::vector<std::string_view> lossless{};
   std::vector<std::string_view> with_alpha{};
-  std::vector<std::string_view>
-      audio_codecs{};  // The first is the default; with none, there is no audio.
+  std::vector<std::string_view> audio_codecs{};  // The default first. Empty if it holds no audio.
   std::string_view lossless_audio_codec{};
   int max_tracks = 8;
   bool live = false;

@@ -45,8 +45,7 @@ std::vector<VideoFormat> writable_formats(const AVCodec& encoder) {
   if (is_hardware(encoder))
     return {{AV_PIX_FMT_NV12, layouts::nv12}, {AV_PIX_FMT_P010LE, layouts::p010}};
   const std::span<const AVPixelFormat> taken = pixel_formats_of(encoder);
-  // JPEG's own formats, where an encoder still has them, are the only ones that it accepts without
-  // a warning.
+  // The JPEG encoder needs its own full-range formats, in the versions that still have them.
   const bool jpeg = encoder.id == AV_CODEC_ID_MJPEG;
   std::vector<VideoFormat> formats;
   for (const VideoFormat& format : known_formats) {

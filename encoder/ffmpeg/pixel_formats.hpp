@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "capture/core/colour.hpp"
 #include "capture/core/picture.hpp"
 #include "encoder/ffmpeg/av.hpp"

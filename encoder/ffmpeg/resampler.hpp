@@ -1,8 +1,5 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "encoder/ffmpeg/av.hpp"
 
 struct SwrContext;

@@ -1,6 +1,5 @@
 #include "encoder/ffmpeg/stream_address.hpp"
 
-#include <algorithm>
 #include <charconv>
 
 #include "base/errors.hpp"

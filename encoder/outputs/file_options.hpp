@@ -21,8 +21,7 @@ struct FileOptions {
   /// For a file that plays once it is finished. With `index_bytes`, MP4's index comes first.
   Muxer::Setup plain(Time origin, std::int64_t index_bytes = 0) const;
 
-  /// The space to reserve for an index before the data, which lets a player start while it
-  /// downloads.
+  /// The space for an index before the data, which lets a player start while it downloads.
   std::int64_t index_bytes(const Streams& streams, std::int64_t packets,
                            const std::vector<Marker>& markers) const;
 

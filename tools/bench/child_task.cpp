@@ -16,30 +16,28 @@ namespace reel::bench {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, column, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, name, figures)
 
-std::vector<Row> run_in_child(ChildTask::Function task, const SuiteOptions& request,
+std::vector<Row> run_in_child(const char* task, const SuiteOptions& options,
                               const Variables& variables) {
-  const auto* listed = std::ranges::find(child_tasks, task, &ChildTask::run);
-  if (listed == child_tasks.end()) throw std::logic_error("the task is not in child_tasks");
   const ScratchFolder folder;
   const std::string rows_path = folder.file("rows.json");
   std::vector<std::string> command{
-      beside_this_program("reel-bench"), "--child", listed->name, rows_path,
-      fmt::format("--size={}x{}", request.size.width, request.size.height)};
-  if (request.rounds) command.push_back(fmt::format("--rounds={}", *request.rounds));
-  if (request.frames) command.push_back(fmt::format("--frames={}", *request.frames));
+      beside_this_program("reel-bench"), "--child", task, rows_path,
+      fmt::format("--size={}x{}", options.size.width, options.size.height)};
+  if (options.rounds) command.push_back(fmt::format("--rounds={}", *options.rounds));
+  if (options.frames) command.push_back(fmt::format("--frames={}", *options.frames));
   launch::Environment environment;
   for (const auto& [name, value] : variables) environment.set(name, value);
   run_program(command, environment);
   return nlohmann::json::parse(std::ifstream(rows_path));
 }
 
-void run_as_child(const std::string& task, const SuiteOptions& request,
+void run_as_child(const std::string& task, const SuiteOptions& options,
                   const std::string& rows_path) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);  // Ctrl-C reaches only the parent.
   const auto* found = std::ranges::find(child_tasks, task, &ChildTask::name);
   if (found == child_tasks.end()) throw std::runtime_error("there is no child task " + task);
   const headless::Context context;
-  const nlohmann::json rows = found->run(request);
+  const nlohmann::json rows = found->run(options);
   check_gl_error();
   if (!(std::ofstream(rows_path) << rows << std::flush)) {
     throw std::runtime_error("cannot write " + rows_path);

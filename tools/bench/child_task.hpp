@@ -13,11 +13,11 @@ using Variables = std::map<std::string, std::string>;
 
 /// Has a new reel-bench do one of `child_tasks`, with these variables added to its environment.
 /// Throws if it fails.
-std::vector<Row> run_in_child(ChildTask::Function task, const SuiteOptions& request,
+std::vector<Row> run_in_child(const char* task, const SuiteOptions& options,
                               const Variables& variables);
 
 /// The child's side of that. It makes its own context.
-void run_as_child(const std::string& task, const SuiteOptions& request,
+void run_as_child(const std::string& task, const SuiteOptions& options,
                   const std::string& rows_path);
 
 }  // namespace reel::bench

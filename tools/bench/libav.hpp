@@ -15,8 +15,7 @@ extern "C" {
 
 #include "encoder/ffmpeg/pixel_formats.hpp"
 
-// The peers use FFmpeg directly, and share only Reel's owning pointers, so that nothing in Reel can
-// slow them.
+// The peers share only Reel's owning pointers, so that none of its wrappers can slow them.
 namespace reel::bench {
 
 // Every recorder encodes with these.

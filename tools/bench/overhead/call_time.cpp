@@ -1,9 +1,6 @@
-#include "tools/bench/overhead/call_time.hpp"
-
 #include "tools/bench/child_task.hpp"
-#include "tools/bench/overhead/columns.hpp"
 #include "tools/bench/overhead/game_recording.hpp"
-#include "tools/bench/overhead/run_length.hpp"
+#include "tools/bench/overhead/overhead.hpp"
 
 namespace reel::bench {
 namespace {
@@ -29,9 +26,9 @@ Figures time_steady_calls(Game& game, const RecorderSetup& setup, int frames) {
       {{columns::median_call, percentile(ms, 50)}, {columns::slow_call, percentile(ms, 99)}});
 }
 
-std::vector<Row> time_first_calls(const RecorderSetup& setup, const SuiteOptions& request) {
-  LightGame game(request.size);
-  const int frames = RunLength(request).frames_at(video_fps);
+std::vector<Row> time_first_calls(const RecorderSetup& setup, const SuiteOptions& options) {
+  LightGame game(options.size);
+  const int frames = RunLength(options).frames_at(video_fps);
   GameRecording recording(game, setup);
   const std::vector<double> ms = capture_paced(game, recording, frames);
   return {{setup.name, recording.finish({{columns::longest_call, std::ranges::max(ms)},
@@ -49,9 +46,9 @@ Row with_worst_cases(const Runs& runs) {
 
 }  // namespace
 
-std::vector<Row> measure_paced_calls(const SuiteOptions& request) {
-  LightGame game(request.size);
-  const RunLength length(request);
+std::vector<Row> measure_paced_calls(const SuiteOptions& options) {
+  LightGame game(options.size);
+  const RunLength length(options);
   const int frames = length.frames_at(video_fps);
   const auto contender = [&](const RecorderSetup& setup) {
     return Contender{setup.name, [&] { return time_steady_calls(game, setup, frames); }};
@@ -59,23 +56,23 @@ std::vector<Row> measure_paced_calls(const SuiteOptions& request) {
   return interleave({contender(bare_setup), contender(reel_setup)}, length.call_time_rounds());
 }
 
-std::vector<Row> first_bare_calls_task(const SuiteOptions& request) {
-  return time_first_calls(bare_setup, request);
+std::vector<Row> first_bare_calls_task(const SuiteOptions& options) {
+  return time_first_calls(bare_setup, options);
 }
 
-std::vector<Row> first_reel_calls_task(const SuiteOptions& request) {
-  return time_first_calls(reel_setup, request);
+std::vector<Row> first_reel_calls_task(const SuiteOptions& options) {
+  return time_first_calls(reel_setup, options);
 }
 
-std::vector<Row> measure_cold_starts(const SuiteOptions& request) {
+std::vector<Row> measure_cold_starts(const SuiteOptions& options) {
   const Variables no_cache{{"__GL_SHADER_DISK_CACHE", "0"}, {"MESA_SHADER_CACHE_DISABLE", "true"}};
-  const auto contender = [&](const RecorderSetup& setup, ChildTask::Function task) {
+  const auto contender = [&](const RecorderSetup& setup, const char* task) {
     return Contender{setup.name,
-                     [&, task] { return run_in_child(task, request, no_cache).at(0).figures; }};
+                     [&, task] { return run_in_child(task, options, no_cache).at(0).figures; }};
   };
   const std::vector<Runs> runs = interleave_runs(
-      {contender(bare_setup, first_bare_calls_task), contender(reel_setup, first_reel_calls_task)},
-      RunLength(request).call_time_rounds());
+      {contender(bare_setup, "first-bare-calls"), contender(reel_setup, "first-reel-calls")},
+      RunLength(options).call_time_rounds());
   return {with_worst_cases(runs[0]), with_worst_cases(runs[1])};
 }
 

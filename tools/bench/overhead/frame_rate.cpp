@@ -1,9 +1,6 @@
-#include "tools/bench/overhead/frame_rate.hpp"
-
 #include "tools/bench/child_task.hpp"
-#include "tools/bench/overhead/columns.hpp"
 #include "tools/bench/overhead/game_recording.hpp"
-#include "tools/bench/overhead/run_length.hpp"
+#include "tools/bench/overhead/overhead.hpp"
 
 namespace reel::bench {
 namespace {
@@ -59,27 +56,27 @@ Row time_one_query(Game& game, int frames) {
 
 }  // namespace
 
-std::vector<Row> measure_gpu_bound_game(const SuiteOptions& request) {
-  const Size even_half{request.size.width / 4 * 2, request.size.height / 4 * 2};
-  GpuBoundGame game(request.size);
+std::vector<Row> measure_gpu_bound_game(const SuiteOptions& options) {
+  const Size even_half{options.size.width / 4 * 2, options.size.height / 4 * 2};
+  GpuBoundGame game(options.size);
   return measure_losses(game,
                         {bare_setup,
                          reel_setup,
                          {.name = "Reel, half size", .scaled_to = even_half},
                          {.name = "Reel, convert=cpu", .convert_on_cpu = true}},
-                        RunLength(request));
+                        RunLength(options));
 }
 
-std::vector<Row> cpu_bound_game_task(const SuiteOptions& request) {
-  CpuBoundGame game(request.size);
-  const RunLength length(request);
+std::vector<Row> cpu_bound_game_task(const SuiteOptions& options) {
+  CpuBoundGame game(options.size);
+  const RunLength length(options);
   std::vector<Row> rows = measure_losses(game, {bare_setup, reel_setup}, length);
   rows.push_back(time_one_query(game, length.frame_rate_rounds()));
   return rows;
 }
 
-std::vector<Row> measure_threaded_driver(const SuiteOptions& request) {
-  return run_in_child(cpu_bound_game_task, request,
+std::vector<Row> measure_threaded_driver(const SuiteOptions& options) {
+  return run_in_child("cpu-bound-game", options,
                       {{"__GL_THREADED_OPTIMIZATIONS", "1"}, {"mesa_glthread", "true"}});
 }
 

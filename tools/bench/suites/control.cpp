@@ -114,10 +114,10 @@ class ControlTimer {
 
 }  // namespace
 
-Report control_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(5);
-  const int frames = std::max(request.frames.value_or(2 * ControlTimer::fps), 10);
-  const GameWithAudio game(request.size, request.content);
+Report control_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(5);
+  const int frames = std::max(options.frames.value_or(2 * ControlTimer::fps), 10);
+  const GameWithAudio game(options.size, options.content);
   ControlTimer timer;
   for (int round = 0; round < rounds; ++round) timer.record(game, frames);
   Report report{.method = fmt::format("real time at {} fps with sound, a file and a replay buffer; "
@@ -129,7 +129,7 @@ Report control_suite(const SuiteOptions& request) {
     if (ControlTimer::is_control_call(row)) longest = std::max(longest, row["longest ms"]);
   }
   report.goals = {
-      {"the longest control call, ms", longest, Bound::at_most, 1, request.size == size_1080p}};
+      {"the longest control call, ms", longest, Bound::at_most, 1, options.size == size_1080p}};
   return report;
 }
 

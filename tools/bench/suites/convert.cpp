@@ -45,16 +45,16 @@ double fastest_ms(const Report& report, std::string_view prefix) {
 
 }  // namespace
 
-Report convert_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(15);
-  const int frames = request.frames_for_size(16);
-  if (layouts::nv12.padded(request.size) != request.size)
+Report convert_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(15);
+  const int frames = options.frames_for_size(16);
+  if (layouts::nv12.padded(options.size) != options.size)
     throw std::runtime_error("its peers take no odd side; run the kernels suite");
-  UncachedFrames pool(request.size, request.content);
+  UncachedFrames pool(options.size, options.content);
   const auto contender = [&](const char* name, AVPixelFormat format, const Conversion& convert) {
     return Contender{name, [&, format, convert] {
-                       const double ms = pool.median_ms(convert, format, request.size, frames);
-                       return Figures{{"ms", ms}, {"source GB/s", 4e-6 * request.pixels() / ms}};
+                       const double ms = pool.median_ms(convert, format, options.size, frames);
+                       return Figures{{"ms", ms}, {"source GB/s", 4e-6 * options.pixels() / ms}};
                      }};
   };
   constexpr AVPixelFormat nv12 = AV_PIX_FMT_NV12;
@@ -66,8 +66,8 @@ Report convert_suite(const SuiteOptions& request) {
       .rows =
           interleave({contender("Reel, NV12", nv12, convert_with_reel),
                       contender("Reel, I420", i420, convert_with_reel),
-                      contender("libswscale, NV12", nv12, swscale_conversion(request.size, nv12)),
-                      contender("libswscale, I420", i420, swscale_conversion(request.size, i420)),
+                      contender("libswscale, NV12", nv12, swscale_conversion(options.size, nv12)),
+                      contender("libswscale, I420", i420, swscale_conversion(options.size, i420)),
                       contender("libyuv, NV12", nv12, convert_with_libyuv),
                       contender("libyuv, I420", i420, convert_with_libyuv),
                       contender("read only, 1 stream", nv12, fetch_every_line<1>),
@@ -76,7 +76,7 @@ Report convert_suite(const SuiteOptions& request) {
                      rounds)};
 
   const double ms = report["Reel, NV12"]["ms"];
-  const bool applies = request.size == size_1080p;
+  const bool applies = options.size == size_1080p;
   report.goals = {
       {"libswscale / Reel NV12", fastest_ms(report, "libswscale") / ms, Bound::at_least, 10,
        applies},

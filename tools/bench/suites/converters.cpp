@@ -65,17 +65,17 @@ Figures converter_call_cost(const RecordingSpec& job, const SourceClip& clip, in
 
 }  // namespace
 
-Report converters_suite(const SuiteOptions& request) {
+Report converters_suite(const SuiteOptions& options) {
   // Many short rounds, as the goal is finer than a shared machine's drift from second to second.
-  const int rounds = request.rounds.value_or(11);
+  const int rounds = options.rounds.value_or(11);
   const bool hardware = has_hardware_renderer();
   const int gpu_every = hardware ? 1 : 6;  // Shaders in software would take most of the time.
-  const int frames = request.frames_for_size(32);
-  const int paced_frames = request.frames.value_or(hardware ? 40 : 10);
-  const SourceClip clip(request.size, request.content);
+  const int frames = options.frames_for_size(32);
+  const int paced_frames = options.frames.value_or(hardware ? 40 : 10);
+  const SourceClip clip(options.size, options.content);
   const auto even_third = [](int side) { return side / 6 * 2; };
   const std::string third =
-      fmt::format("size={}x{}", even_third(request.size.width), even_third(request.size.height));
+      fmt::format("size={}x{}", even_third(options.size.width), even_third(options.size.height));
   Report report{.method = fmt::format(
                     "medians of {} rounds of {} frames{}, and of {} calls at 30 fps; scaled "
                     "is {}; bytes are those read back for a pixel of the source",
@@ -85,7 +85,7 @@ Report converters_suite(const SuiteOptions& request) {
   for (const std::string variant : {"", ", scaled"}) {
     std::vector<Contender> contenders;
     for (const std::string converter : {"cpu", "auto", "gpu"}) {
-      RecordingSpec job{.size = request.size, .reel_settings = {"convert=" + converter}};
+      RecordingSpec job{.size = options.size, .reel_settings = {"convert=" + converter}};
       if (!variant.empty()) job.reel_settings.push_back(third);
       // Measured once and first, which also warms up the driver's shader cache.
       const Figures call_cost = converter_call_cost(job, clip, paced_frames);

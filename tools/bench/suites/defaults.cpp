@@ -74,8 +74,8 @@ Contender contender(std::string name, const PeerKind& kind, const PacedClip& pac
 }
 
 // Long enough that turning round at its ends gives an encoder with many references nothing.
-SourceClip long_clip(const SuiteOptions& request, int frames) {
-  return {request.size, request.content, std::min(frames, request.frames_for_size(48) + 2)};
+SourceClip long_clip(const SuiteOptions& options, int frames) {
+  return {options.size, options.content, std::min(frames, options.frames_for_size(48) + 2)};
 }
 
 std::string method_for(int rounds, int frames) {
@@ -87,13 +87,13 @@ std::string method_for(int rounds, int frames) {
 
 }  // namespace
 
-Report defaults_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const int frames = request.frames_for_size(180);
-  const SourceClip clip = long_clip(request, frames);
-  const SourceClip screen(request.size, "ui", 4);
-  const PacedClip game{clip, request.size, frames};
-  const PacedClip still{screen, request.size, frames, default_fps / 2};
+Report defaults_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const int frames = options.frames_for_size(180);
+  const SourceClip clip = long_clip(options, frames);
+  const SourceClip screen(options.size, "ui", 4);
+  const PacedClip game{clip, options.size, frames};
+  const PacedClip still{screen, options.size, frames, default_fps / 2};
   Report report{.method = method_for(rounds, frames) + "; the still screen changes twice a second",
                 .rows = interleave(
                     {contender("Reel", reel_cpp, game), contender("pipe recipe", pipe_recipe, game),
@@ -103,7 +103,7 @@ Report defaults_suite(const SuiteOptions& request) {
                     rounds)};
   const Row& own = report.rows[0];
   const Row& pipe = report.rows[1];
-  const bool applies = request.size == size_1080p;
+  const bool applies = options.size == size_1080p;
   report.goals = {
       {"CPU, pipe recipe / Reel", pipe[cpu_column] / own[cpu_column], Bound::at_least, 2, applies},
       {"SSIM %, Reel - pipe recipe", own[ssim_column] - pipe[ssim_column], Bound::at_least, 0,
@@ -113,11 +113,11 @@ Report defaults_suite(const SuiteOptions& request) {
   return report;
 }
 
-Report presets_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(1);
-  const int frames = request.frames_for_size(120);
-  const SourceClip clip = long_clip(request, frames);
-  const PacedClip game{clip, request.size, frames};
+Report presets_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(1);
+  const int frames = options.frames_for_size(120);
+  const SourceClip clip = long_clip(options, frames);
+  const PacedClip game{clip, options.size, frames};
   const std::vector contenders{
       contender("ultrafast", reel_cpp, game, {"preset=ultrafast"}),
       contender("ultrafast, deblocking", reel_cpp, game,

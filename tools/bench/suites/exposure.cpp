@@ -25,22 +25,22 @@ Figures time_captures(const PeerKind& kind, RecordingSpec job, const SourceClip&
 
 }  // namespace
 
-Report exposure_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const int frames = request.frames_for_size(20);
-  const SourceClip clip(request.size, request.content);
+Report exposure_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const int frames = options.frames_for_size(20);
+  const SourceClip clip(options.size, options.content);
   Report report{.method = fmt::format("offline, x264 {} CRF {}; ms for each capture, medians of {} "
                                       "rounds of {} frames",
                                       x264_preset, x264_crf, rounds, frames)};
   for (const Effect& effect :
        {Effect{"motion-blur=4", "tmix=frames=4,framestep=4", 4},
         {"supersample=2", "scale=trunc(iw/4)*2:trunc(ih/4)*2:flags=area", 1}}) {
-    const RecordingSpec own{.size = request.size, .reel_settings = {effect.setting}};
+    const RecordingSpec own{.size = options.size, .reel_settings = {effect.setting}};
     const RecordingSpec piped{
-        .size = request.size,
+        .size = options.size,
         .ffmpeg_output =
             fmt::format("-vf vflip,{},{}format=yuv420p -c:v {} -preset {} -crf {}", effect.filter,
-                        effect.captures_a_frame > 1 ? padding_filter(request.size) : "", x264_codec,
+                        effect.captures_a_frame > 1 ? padding_filter(options.size) : "", x264_codec,
                         x264_preset, x264_crf)};
     const auto run = [&](const PeerKind& kind) {
       return time_captures(kind, kind.start == pipe_recipe.start ? piped : own, clip, frames,

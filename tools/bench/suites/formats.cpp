@@ -143,23 +143,23 @@ Figures fps_of_library(const VideoSpec& spec, const SourceClip& clip, int frames
   return {{"fps", frames / watch.seconds()}};
 }
 
-Report compare_formats(const SuiteOptions& request, const std::vector<Format>& formats) {
-  const int rounds = request.rounds.value_or(3);
-  const SourceClip clip(request.size, request.content);
+Report compare_formats(const SuiteOptions& options, const std::vector<Format>& formats) {
+  const int rounds = options.rounds.value_or(3);
+  const SourceClip clip(options.size, options.content);
   Report report{.method = fmt::format("offline, from an RGBA8 framebuffer, with Reel's encoder "
                                       "settings for all; frames a second, medians of {} rounds",
                                       rounds)};
   for (const Format& format : formats) {
-    const int frames = request.frames_for_size(format.frames_at_1080p);
-    const VideoSpec spec = spec_for(format, request.size);
-    RecordingSpec job = recording_spec_for(format, request.size);
-    job.ffmpeg_output = ffmpeg_output_for(format, spec, request.size);
+    const int frames = options.frames_for_size(format.frames_at_1080p);
+    const VideoSpec spec = spec_for(format, options.size);
+    RecordingSpec job = recording_spec_for(format, options.size);
+    job.ffmpeg_output = ffmpeg_output_for(format, spec, options.size);
     std::vector<Contender> contenders = each_peer(
         {reel_cpp, pipe_recipe},
         [&](const PeerKind& kind) { return fps_of_peer(kind, format, job, clip, frames); });
     contenders.push_back({encoder_alone.name, [&] {
                             return spec.animation ? fps_of_library(spec, clip, frames)
-                                                  : fps_of_codec(spec, request.size, clip, frames);
+                                                  : fps_of_codec(spec, options.size, clip, frames);
                           }});
     const std::vector<Row> rows = interleave(contenders, rounds);
     const double own = rows[0]["fps"], pipe = rows[1]["fps"], alone = rows[2]["fps"];
@@ -181,25 +181,25 @@ Report compare_formats(const SuiteOptions& request, const std::vector<Format>& f
 
 }  // namespace
 
-Report web_formats_suite(const SuiteOptions& request) {
-  return compare_formats(request, {{"H.264, web profile", "a.mp4", {"profile=web"}, 16},
+Report web_formats_suite(const SuiteOptions& options) {
+  return compare_formats(options, {{"H.264, web profile", "a.mp4", {"profile=web"}, 16},
                                    {"H.264, 10 bits", "a.mp4", {"depth=10"}, 30},
                                    {"HDR10", "a.mp4", {"hdr=true"}, 12},
                                    {"AV1", "a.mp4", {"codec=av1"}, 16},
                                    {"VP9 with alpha", "a.webm", {"alpha=true"}, 8}});
 }
 
-Report master_formats_suite(const SuiteOptions& request) {
-  return compare_formats(request, {{"ProRes 422", "a.mov", {"profile=editing"}, 10},
+Report master_formats_suite(const SuiteOptions& options) {
+  return compare_formats(options, {{"ProRes 422", "a.mov", {"profile=editing"}, 10},
                                    {"ProRes 4444", "a.mov", {"alpha=true"}, 6},
                                    {"FFV1", "a.mkv", {"profile=archive"}, 20},
                                    {"RGB H.264", "a.mp4", {"lossless=true"}, 50}});
 }
 
-Report image_formats_suite(const SuiteOptions& request) {
+Report image_formats_suite(const SuiteOptions& options) {
   constexpr const char* png = "-pix_fmt rgb24 -pred paeth -compression_level 1";
   return compare_formats(
-      request, {{"PNG files", "a%d.png", {}, 20, png},
+      options, {{"PNG files", "a%d.png", {}, 20, png},
                 {"JPEG files", "a%d.jpg", {}, 100},
                 {"EXR files", "a%d.exr", {}, 10},
                 {"APNG", "a.apng", {}, 8, png},

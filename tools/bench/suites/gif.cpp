@@ -59,12 +59,12 @@ double growth_of_gif(RecordingSpec job, const SourceClip& clip, int frames) {
 
 }  // namespace
 
-Report gif_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const int frames = request.frames_for_size(22);
-  const SourceClip clip(request.size, request.content);
+Report gif_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const int frames = options.frames_for_size(22);
+  const SourceClip clip(options.size, options.content);
   const RecordingSpec job{
-      .size = request.size,
+      .size = options.size,
       .fps = 50,
       .ffmpeg_output = "-filter_complex vflip,split[a][b];[a]palettegen[p];[b][p]paletteuse"};
   RecordingSpec diffusing = job;

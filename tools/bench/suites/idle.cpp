@@ -64,10 +64,10 @@ Figures start_and_idle(const GameWithAudio& game, const std::string& convert, Ti
 
 }  // namespace
 
-Report idle_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const Time settling = Time(10ms) * request.frames.value_or(70);
-  const GameWithAudio game(request.size, request.content);
+Report idle_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const Time settling = Time(10ms) * options.frames.value_or(70);
+  const GameWithAudio game(options.size, options.content);
   const auto contender = [&](const char* convert) {
     return Contender{convert, [=, &game] { return start_and_idle(game, convert, settling); }};
   };

@@ -22,11 +22,11 @@ void sync_to_disk(const std::string& path) {
 
 }  // namespace
 
-Report join_suite(const SuiteOptions& request) {
+Report join_suite(const SuiteOptions& options) {
   constexpr int part_count = 4;
-  const int rounds = request.rounds.value_or(5);
-  const int frames = request.frames_for_size(150);
-  const SourceClip clip(request.size, request.content);
+  const int rounds = options.rounds.value_or(5);
+  const int frames = options.frames_for_size(150);
+  const SourceClip clip(options.size, options.content);
   const ScratchFolder folder;
   const std::string list = folder.file("parts.txt");
   std::vector<std::string> parts;
@@ -36,7 +36,7 @@ Report join_suite(const SuiteOptions& request) {
     if (i > 0) {
       std::filesystem::copy_file(parts[0], path);
     } else {
-      time_recording(reel_cpp, {.size = request.size, .path = path}, clip, frames);
+      time_recording(reel_cpp, {.size = options.size, .path = path}, clip, frames);
     }
     sync_to_disk(path);
   }

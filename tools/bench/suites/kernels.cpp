@@ -52,10 +52,10 @@ Conversion with_swscale(Size from_size, Size to_size, AVPixelFormat format) {
 
 }  // namespace
 
-Report kernels_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(5);
-  const int frames = request.frames_for_size(8);
-  UncachedFrames pool(request.size, request.content);
+Report kernels_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(5);
+  const int frames = options.frames_for_size(8);
+  UncachedFrames pool(options.size, options.content);
   Report report{.method = fmt::format("from RGBA, one thread, source not in cache; ms, medians of "
                                       "{} rounds of {} frames; libswscale has no HDR",
                                       rounds, frames)};
@@ -70,8 +70,8 @@ Report kernels_suite(const SuiteOptions& request) {
                                {"scaled to two thirds", AV_PIX_FMT_NV12, 2.0 / 3},
                                {"HDR10", AV_PIX_FMT_YUV420P10LE, 1, hdr10}}) {
     const PixelLayout layout = format_of(kernel.format).layout;
-    const Size canvas{static_cast<int>(request.size.width * kernel.scale),
-                      static_cast<int>(request.size.height * kernel.scale)};
+    const Size canvas{static_cast<int>(options.size.width * kernel.scale),
+                      static_cast<int>(options.size.height * kernel.scale)};
     FrameConverter converter(kernel.colour, 1);
     const auto contender = [&](const char* name, const Conversion& convert) {
       return Contender{name, [&, convert] {
@@ -87,7 +87,7 @@ Report kernels_suite(const SuiteOptions& request) {
                            contender("memory alone", move_bytes)};
     if (kernel.colour.transfer == Transfer::srgb) {
       contenders.push_back(
-          contender("libswscale", with_swscale(request.size, canvas, kernel.format)));
+          contender("libswscale", with_swscale(options.size, canvas, kernel.format)));
       contenders.back().every = rounds;
     }
     Row& row = report.rows.emplace_back(Row{kernel.name});

@@ -8,11 +8,11 @@
 
 namespace reel::bench {
 
-Report latency_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const int frames = request.frames.value_or(100);
-  const SourceClip clip(request.size, request.content);
-  const RecordingSpec job{.size = request.size, .fps = 30, .mode = Mode::realtime};
+Report latency_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const int frames = options.frames.value_or(100);
+  const SourceClip clip(options.size, options.content);
+  const RecordingSpec job{.size = options.size, .fps = 30, .mode = Mode::realtime};
   const auto run = [&](const PeerKind& kind) {
     PeerRecording recording(kind, job);
     const CallTimes calls =
@@ -30,7 +30,7 @@ Report latency_suite(const SuiteOptions& request) {
     return figures;
   };
   // On a software renderer a readback is a copy that no recorder can leave out or put off.
-  RgbaImage pixels(request.size);
+  RgbaImage pixels(options.size);
   const auto read_alone = [&] {
     const CallTimes calls = play_paced(job.fps, frames, [&](int frame) {
       const Stopwatch watch;
@@ -51,7 +51,7 @@ Report latency_suite(const SuiteOptions& request) {
   for (const char* column : {"p50 ms", "p99 ms"}) {
     report.goals.push_back({fmt::format("{}, pipe recipe / Reel", column),
                             report[pipe_recipe.name][column] / report[reel_cpp.name][column],
-                            Bound::at_least, 10, request.size == size_1080p});
+                            Bound::at_least, 10, options.size == size_1080p});
   }
   return report;
 }

@@ -244,7 +244,7 @@ class RecordBench {
 
 }  // namespace
 
-Report launch_suite(const SuiteOptions& request) {
+Report launch_suite(const SuiteOptions& options) {
   constexpr Setup alone{"no recorder", RecorderKind::none};
   constexpr Setup own{"reel record", RecorderKind::reel};
   constexpr Setup ring{"  --readback ring", RecorderKind::reel, "--readback ring"};
@@ -253,9 +253,9 @@ Report launch_suite(const SuiteOptions& request) {
   constexpr Setup grab_paced{"paced: x11grab vfr", RecorderKind::x11grab, "-fps_mode vfr",
                              launch_fps};
 
-  const int rounds = request.rounds.value_or(3);
-  const double seconds = static_cast<double>(request.frames.value_or(4 * launch_fps)) / launch_fps;
-  RecordBench bench(request.size, seconds);
+  const int rounds = options.rounds.value_or(3);
+  const double seconds = static_cast<double>(options.frames.value_or(4 * launch_fps)) / launch_fps;
+  RecordBench bench(options.size, seconds);
   std::vector<Contender> contenders;
   for (const Setup& setup : {alone, own, ring, grab, own_paced, grab_paced}) {
     contenders.push_back({setup.name, [&bench, setup] { return bench.run(setup); }});
@@ -276,7 +276,7 @@ Report launch_suite(const SuiteOptions& request) {
   const auto fps_lost = [&](const Setup& setup) {
     return report[alone.name][game_fps_column] - report[setup.name][game_fps_column];
   };
-  const bool applies = request.size == size_1080p;
+  const bool applies = options.size == size_1080p;
   report.goals = {{"CPU outside the encoder, x11grab / Reel",
                    report[grab.name][recorder_cpu_column] / report[own.name][recorder_cpu_column],
                    Bound::at_least, 3, applies},

@@ -27,10 +27,10 @@ Figures record_to_many(const GameWithAudio& game, const std::vector<std::string>
 
 }  // namespace
 
-Report outputs_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(5);
-  const int frames = request.frames_for_size(90);
-  const GameWithAudio game(request.size, request.content);
+Report outputs_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(5);
+  const int frames = options.frames_for_size(90);
+  const GameWithAudio game(options.size, options.content);
   const auto contender = [&](const char* name, const std::vector<std::string>& files, bool replay) {
     return Contender{name, [=, &game] { return record_to_many(game, files, replay, frames); }};
   };
@@ -45,7 +45,7 @@ Report outputs_suite(const SuiteOptions& request) {
   for (const char* name : {"file, HLS, replay", "three files"}) {
     report.goals.push_back({fmt::format("CPU, {} / one file", name),
                             report[name]["CPU ms"] / report["one file"]["CPU ms"], Bound::at_most,
-                            1.1, request.size == size_1080p});
+                            1.1, options.size == size_1080p});
   }
   return report;
 }

@@ -1,24 +1,21 @@
 #include <fmt/core.h>
 
-#include "tools/bench/overhead/call_time.hpp"
-#include "tools/bench/overhead/columns.hpp"
-#include "tools/bench/overhead/frame_rate.hpp"
 #include "tools/bench/overhead/game_recording.hpp"
-#include "tools/bench/overhead/run_length.hpp"
+#include "tools/bench/overhead/overhead.hpp"
 #include "tools/bench/suites/suite.hpp"
 
 namespace reel::bench {
 namespace {
 
-std::string overhead_method(const SuiteOptions& request, bool hardware) {
-  const RunLength length(request);
+std::string overhead_method(const SuiteOptions& options, bool hardware) {
+  const RunLength length(options);
   return fmt::format(
       "games recorded in real time at {} fps; medians of {} rounds for frame rates and of {} for "
       "calls, each of {}; IQR is the spread of the loss over the rounds; the threaded game makes "
       "{} draws a frame, and its query takes no time if the driver has no thread; with a cold "
       "cache, the longest call and the drops are the worst round's{}",
       video_fps, length.frame_rate_rounds(), length.call_time_rounds(),
-      request.frames ? fmt::format("{} frames", *request.frames)
+      options.frames ? fmt::format("{} frames", *options.frames)
                      : fmt::format("about {} s", length.seconds()),
       CpuBoundGame::draws,
       hardware ? "" : "; the goals are for a GPU, and this renderer is software");
@@ -52,22 +49,22 @@ std::vector<Goal> overhead_goals(const Report& report, Size size, bool hardware)
 
 }  // namespace
 
-Report overhead_suite(const SuiteOptions& request) {
+Report overhead_suite(const SuiteOptions& options) {
   const bool hardware = has_hardware_renderer();
-  Report report{.method = overhead_method(request, hardware)};
+  Report report{.method = overhead_method(options, hardware)};
   for (const auto& [name, measure] : {std::pair{"GPU-bound", &measure_gpu_bound_game},
                                       {"threaded", &measure_threaded_driver},
                                       {"paced", &measure_paced_calls},
                                       {"cold cache", &measure_cold_starts}}) {
     try {
-      for (const Row& row : measure(request)) {
+      for (const Row& row : measure(options)) {
         report.rows.push_back({fmt::format("{}: {}", name, row.name), row.figures});
       }
     } catch (const std::exception& error) {
       throw std::runtime_error(fmt::format("{}: {}", name, error.what()));
     }
   }
-  report.goals = overhead_goals(report, request.size, hardware);
+  report.goals = overhead_goals(report, options.size, hardware);
   return report;
 }
 

@@ -87,10 +87,10 @@ Figures pick_with_read_pixels(const Canvas& ids, int frames) {
 
 }  // namespace
 
-Report pick_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const int frames = request.frames.value_or(200);
-  const Canvas ids(request.size, GL_R32UI);
+Report pick_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const int frames = options.frames.value_or(200);
+  const Canvas ids(options.size, GL_R32UI);
   Report report{
       .method = fmt::format("render-thread time for one pick a frame; medians of {} rounds of {} "
                             "frames. On a software renderer there is no GPU for a read to stall on",

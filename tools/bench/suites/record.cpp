@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <stdexcept>
-
 #include "tools/bench/encoder_meter.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/peer_recording.hpp"
@@ -75,13 +72,13 @@ Figures record_offline(const PeerKind& kind, const RecordingSpec& job, const Sou
 
 }  // namespace
 
-Report record_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(3);
-  const int frames = request.frames_for_size(180);
-  const SourceClip clip(request.size, request.content);
-  const RecordingSpec job{.size = request.size};
+Report record_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(3);
+  const int frames = options.frames_for_size(180);
+  const SourceClip clip(options.size, options.content);
+  const RecordingSpec job{.size = options.size};
   std::vector kinds{reel_cpp, reel_c, reel_memory, pipe_recipe, encoder_alone};
-  const bool even = layouts::nv12.padded(request.size) == request.size;
+  const bool even = layouts::nv12.padded(options.size) == options.size;
   if (even) kinds.push_back(textbook);  // It does not pad.
   warm_up_and_verify(kinds, job, clip);
   const auto run = [&](const PeerKind& kind) { return record_offline(kind, job, clip, frames); };
@@ -93,7 +90,7 @@ Report record_suite(const SuiteOptions& request) {
 
   const Row& own = report[reel_cpp.name];
   const Row& alone = report[encoder_alone.name];
-  const bool applies = request.size == size_1080p;
+  const bool applies = options.size == size_1080p;
   report.goals = {
       {"fps, Reel / pipe recipe", own["fps"] / report[pipe_recipe.name]["fps"], Bound::at_least,
        2.3, applies},

@@ -56,12 +56,12 @@ class RenderBench {
 
 }  // namespace
 
-Report render_suite(const SuiteOptions& request) {
+Report render_suite(const SuiteOptions& options) {
   constexpr const char* gears = "glxgears 640x480, rendered";
   constexpr const char* game_alone = "sample game, alone";
   constexpr const char* game_rendered = "sample game, rendered";
-  const int gears_frames = request.frames.value_or(60 * render_fps);
-  const int game_frames = request.frames_for_size(2 * render_fps);
+  const int gears_frames = options.frames.value_or(60 * render_fps);
+  const int game_frames = options.frames_for_size(2 * render_fps);
   // Offline, it draws the same frames whatever its clock says.
   const Command game{beside_this_program("reel-game"),
                      "--autoplay",
@@ -70,13 +70,13 @@ Report render_suite(const SuiteOptions& request) {
                      "--set",
                      "mode=offline",
                      "--size",
-                     fmt::format("{}x{}", request.size.width, request.size.height),
+                     fmt::format("{}x{}", options.size.width, options.size.height),
                      "--seconds",
                      fmt::format("{}", (game_frames - 0.5) / render_fps)};
   const Command rendered_game = Command{"--"} + game;
 
-  const RenderBench bench(request.size);
-  const bool has_gears = request.size == size_360p && launch::find_program("glxgears");
+  const RenderBench bench(options.size);
+  const bool has_gears = options.size == size_360p && launch::find_program("glxgears");
   const bool has_game = launch::find_program(game[0]).has_value();
   std::vector<Contender> contenders;
   if (has_gears) {
@@ -91,7 +91,7 @@ Report render_suite(const SuiteOptions& request) {
     contenders.push_back(
         {game_rendered, [&] { return bench.rendered(rendered_game, game_frames); }});
   }
-  const int rounds = request.rounds.value_or(3);
+  const int rounds = options.rounds.value_or(3);
   Report report{
       .method = fmt::format(
           "whole commands with default settings, under Xvfb; {} frames of the supersampled sample "
@@ -106,7 +106,7 @@ Report render_suite(const SuiteOptions& request) {
     report.goals.push_back(
         {"rendering / (the game alone + the encoder)",
          rendered[wall_column] / (report[game_alone][wall_column] + rendered[encoder_column]),
-         Bound::at_most, 1.1, request.size == size_1080p});
+         Bound::at_most, 1.1, options.size == size_1080p});
   }
   return report;
 }

@@ -70,11 +70,11 @@ std::vector<Row> time_saves(Recorder& recorder, int frames, int rounds) {
 
 }  // namespace
 
-Report replay_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(15);
-  const int frames = request.size == size_1080p ? request.frames.value_or(30 * 60)
-                                                : std::min(request.frames_for_size(900), 30 * 60);
-  const GameWithAudio game(request.size, request.content);
+Report replay_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(15);
+  const int frames = options.size == size_1080p ? options.frames.value_or(30 * 60)
+                                                : std::min(options.frames_for_size(900), 30 * 60);
+  const GameWithAudio game(options.size, options.content);
   const ScratchFolder folder;
   const int few = std::min(frames, 60);
   // What a first recording loads, and the frames that any recorder keeps, are not the buffer's.
@@ -97,7 +97,7 @@ Report replay_suite(const SuiteOptions& request) {
   report.rows.push_back({"its heap", {{"MB", heap / 1e6}}});
   report.rows.push_back({"resident, with all the recorder", {{"MB", gained.resident / 1e6}}});
 
-  const bool applies = request.size == size_1080p && frames == 30 * 60;
+  const bool applies = options.size == size_1080p && frames == 30 * 60;
   const double copy_ms = std::min(report["one write"]["ms"], report["copy_file"]["ms"]);
   report.goals = {
       {"save / the faster copy", report["save_replay"]["ms"] / copy_ms, Bound::at_most, 2, applies},

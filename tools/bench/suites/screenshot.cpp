@@ -86,10 +86,10 @@ void check_screenshot(const std::string& path, const std::vector<std::uint8_t>& 
 
 }  // namespace
 
-Report screenshot_suite(const SuiteOptions& request) {
-  const int rounds = request.rounds.value_or(5);
-  const Canvas canvas(request.size);
-  painter_for(request.content, request.size, 1)(canvas, 0);
+Report screenshot_suite(const SuiteOptions& options) {
+  const int rounds = options.rounds.value_or(5);
+  const Canvas canvas(options.size);
+  painter_for(options.content, options.size, 1)(canvas, 0);
   const std::vector<std::uint8_t> expected = read_bottom_up_rgb(canvas);
   const auto contender = [&](const char* name, auto screenshot) {
     return Contender{name, [&, screenshot] {
@@ -112,7 +112,7 @@ Report screenshot_suite(const SuiteOptions& request) {
                     {contender("Reel", screenshot_with_reel), contender(stb, screenshot_with_stb),
                      contender("glReadPixels + libpng, fast", screenshot_with_libpng)},
                     rounds)};
-  const bool judged = request.size == size_1080p || request.size == size_4k;
+  const bool judged = options.size == size_1080p || options.size == size_4k;
   for (const auto& [column, target] :
        {std::pair{"render thread ms", 20.0}, {"to disk ms", 2.0}, {"file kB", 1.0}}) {
     report.goals.push_back({fmt::format("{}, stb / Reel", column),

@@ -27,33 +27,33 @@ struct SuiteOptions {
 };
 
 // Each runs with a current context, and throws if a peer fails or its output is wrong.
-Report convert_suite(const SuiteOptions& request);
-Report kernels_suite(const SuiteOptions& request);
-Report defaults_suite(const SuiteOptions& request);
-Report presets_suite(const SuiteOptions& request);
-Report idle_suite(const SuiteOptions& request);
-Report join_suite(const SuiteOptions& request);
-Report record_suite(const SuiteOptions& request);
-Report latency_suite(const SuiteOptions& request);
-Report converters_suite(const SuiteOptions& request);
-Report overhead_suite(const SuiteOptions& request);
-Report web_formats_suite(const SuiteOptions& request);
-Report master_formats_suite(const SuiteOptions& request);
-Report image_formats_suite(const SuiteOptions& request);
-Report exposure_suite(const SuiteOptions& request);
-Report gif_suite(const SuiteOptions& request);
-Report screenshot_suite(const SuiteOptions& request);
-Report pick_suite(const SuiteOptions& request);
-Report outputs_suite(const SuiteOptions& request);
-Report replay_suite(const SuiteOptions& request);
-Report control_suite(const SuiteOptions& request);
-Report launch_suite(const SuiteOptions& request);
-Report render_suite(const SuiteOptions& request);
+Report convert_suite(const SuiteOptions& options);
+Report kernels_suite(const SuiteOptions& options);
+Report defaults_suite(const SuiteOptions& options);
+Report presets_suite(const SuiteOptions& options);
+Report idle_suite(const SuiteOptions& options);
+Report join_suite(const SuiteOptions& options);
+Report record_suite(const SuiteOptions& options);
+Report latency_suite(const SuiteOptions& options);
+Report converters_suite(const SuiteOptions& options);
+Report overhead_suite(const SuiteOptions& options);
+Report web_formats_suite(const SuiteOptions& options);
+Report master_formats_suite(const SuiteOptions& options);
+Report image_formats_suite(const SuiteOptions& options);
+Report exposure_suite(const SuiteOptions& options);
+Report gif_suite(const SuiteOptions& options);
+Report screenshot_suite(const SuiteOptions& options);
+Report pick_suite(const SuiteOptions& options);
+Report outputs_suite(const SuiteOptions& options);
+Report replay_suite(const SuiteOptions& options);
+Report control_suite(const SuiteOptions& options);
+Report launch_suite(const SuiteOptions& options);
+Report render_suite(const SuiteOptions& options);
 
 struct Suite {
   const char* name;
   const char* summary;
-  Report (*run)(const SuiteOptions& request);
+  Report (*run)(const SuiteOptions& options);
 };
 
 inline constexpr std::array suites{
@@ -84,14 +84,13 @@ inline constexpr std::array suites{
 };
 
 // Parts of suites that need a process of their own. See child_task.hpp.
-std::vector<Row> cpu_bound_game_task(const SuiteOptions& request);
-std::vector<Row> first_bare_calls_task(const SuiteOptions& request);
-std::vector<Row> first_reel_calls_task(const SuiteOptions& request);
+std::vector<Row> cpu_bound_game_task(const SuiteOptions& options);
+std::vector<Row> first_bare_calls_task(const SuiteOptions& options);
+std::vector<Row> first_reel_calls_task(const SuiteOptions& options);
 
 struct ChildTask {
-  using Function = std::vector<Row> (*)(const SuiteOptions& request);
   const char* name;
-  Function run;
+  std::vector<Row> (*run)(const SuiteOptions& options);
 };
 
 inline constexpr std::array child_tasks{
