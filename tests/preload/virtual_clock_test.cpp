@@ -108,6 +108,12 @@ TEST_F(VirtualClockTest, SendsTheAudioOfTheTimeThatPasses) {
 }
 
 TEST_F(VirtualClockTest, AdvancesOneFrameAtEachSwap) {
+  // Another test may have left the clock between two ticks.
+  for (int frame = 0; frame < 2; ++frame) {
+    timing::place_frame();
+    timing::after_swap(true);
+  }
+  const Time first = timing::now();
   std::vector<Tick> ticks;
   for (int frame = 0; frame < 3; ++frame) {
     timing::before_swap();
@@ -116,7 +122,7 @@ TEST_F(VirtualClockTest, AdvancesOneFrameAtEachSwap) {
     timing::after_swap(true);
   }
   EXPECT_THAT(ticks, ElementsAre(ticks[0], ticks[0] + 1, ticks[0] + 2));
-  EXPECT_EQ(elapsed(), 60ms);
+  EXPECT_EQ(timing::now() - first, 60ms);
 }
 
 }  // namespace
