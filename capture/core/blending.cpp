@@ -67,12 +67,12 @@ Size Blending::frame_size(Size capture) const {
   return {capture.width / factor, capture.height / factor};
 }
 
-bool Blending::is_in_range() const {
+bool SubframeSchedule::is_in_range() const {
   const std::int64_t frame = captures_ / options_.sub_frames;
   return frame >= options_.first_frame && frame < options_.end_frame;
 }
 
-SubFrame Blending::next() const {
+SubFrame SubframeSchedule::next() const {
   const std::int64_t frame = captures_ / options_.sub_frames;
   if (!is_in_range()) return {frame, 0, false};
   // Each capture stands for its step of time, of which the shutter may leave only a part.

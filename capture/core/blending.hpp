@@ -54,7 +54,7 @@ class OverlayCopy {
   std::uint64_t version_ = 0;
 };
 
-/// Counts the captures of one recording, and knows what is to be done to them in linear light.
+/// What is done to captures in linear light: motion blur, supersampling and the overlay.
 class Blending {
  public:
   struct Options {
@@ -80,6 +80,19 @@ class Blending {
   /// The size of the frame that such a capture gives. Throws if it is too small to give one.
   Size frame_size(Size capture) const;
 
+  /// A copy that later changes to the overlay leave alone.
+  Blending snapshot() { return overlay_.freeze(), *this; }
+
+ private:
+  Options options_;
+  OverlayCopy overlay_;
+};
+
+/// Counts the captures of one recording, and gives each its part in the video.
+class SubframeSchedule {
+ public:
+  explicit SubframeSchedule(const Blending::Options& options) : options_(options) {}
+
   /// Whether the next capture is of a frame in the range.
   bool is_in_range() const;
   SubFrame next() const;
@@ -89,8 +102,7 @@ class Blending {
   void skip_to_first_frame() { captures_ = options_.first_frame * options_.sub_frames; }
 
  private:
-  Options options_;
-  OverlayCopy overlay_;
+  Blending::Options options_;
   std::int64_t captures_ = 0;
 };
 
@@ -109,11 +121,6 @@ class SumWeight {
   /// Ends the sum, and gives the factor that makes it a mean.
   float close() { return 1 / std::exchange(weight_, 0.0F); }
 
-  /// Whether a frame has been begun and not closed.
-  bool open() const { return weight_ > 0; }
-
-  /// What closes the open frame as it is.
-  SubFrame nothing_more() const { return {frame_, 0, true}; }
   Size size() const { return size_; }
 
  private:

@@ -17,9 +17,6 @@ class CpuAccumulator {
   /// Closes the open frame. The picture is linear light, and is valid until the next call.
   Picture finish();
 
-  void discard() { sum_weight_ = {}; }
-  const SumWeight& sum_weight() const { return sum_weight_; }
-
  private:
   using Light = std::array<float, 4>;  // Premultiplied.
 

@@ -1,129 +1,202 @@
-#include "capture/core/intake.hpp"
-
-#include <algorithm>
-#include <cmath>
+#include "capture/core/feed.hpp"
 
 #include "base/errors.hpp"
-#include "capture/core/picture.hpp"
 
 namespace reel {
 
-Intake::Intake(const Options& options, Timeline& timeline, RecordingState& recording_state)
-    : rate_(options.rate),
-      offline_(options.offline),
-      canvas_(options.canvas),
-      timeline_(timeline),
-      recording_state_(recording_state),
-      pacer_(options.rate),
-      throttle_(options.rate) {
-  // Offline, the first frame's sound may come before the frame.
-  timeline_.set_rolling(offline_);
-  recording_state_.set(&Stats::frame_stride, 1);
+using When = FeedBackend::When;
+
+Feed::Feed(Timeline& timeline, RecordingState& state, std::optional<Size> canvas,
+           const Blending::Options& blending)
+    : timeline_(timeline),
+      state_(state),
+      canvas_(canvas),
+      blending_(blending),
+      schedule_(blending),
+      throttle_(timeline.rate()) {
+  state_.set(&Stats::frame_stride, 1);
 }
 
-void Intake::set_paused(bool paused, std::optional<Time> since) {
-  if (paused_.exchange(paused) == paused) return;
-  timeline_.set_rolling(offline_ && !paused);
-  if (!paused) return;
-  const Time now = timeline_.now();
-  const Time earliest = std::min(now, time_of(std::max<Tick>(pacer_.last_taken(), 0), rate_));
-  timeline_.stand_at(since ? std::clamp(timeline_.at(*since), earliest, now) : now);
-  at_standstill_ = true;
-}
-
-std::optional<Tick> Intake::due(Size size, std::optional<Time> host_time) {
-  if (paused_) return std::nullopt;
-  const bool minimised = started() && std::min(size.width, size.height) == 0;
-  if (!minimised) check_size(size, "the frame");
-  const std::optional<Tick> tick = next_tick(host_time);
-  if (!tick) {
-    recording_state_.count(&Stats::skipped);
-  } else if (minimised) {
-    take(*tick);
-    return std::nullopt;
-  } else if (!offline_ && !passes_throttle(*tick)) {
-    recording_state_.count(overload_cause_);
-    take(*tick);
-    return std::nullopt;
+template <class Work>
+void Feed::use_backend(Work&& work) {
+  backend_used_at_ = timeline_.clock_now();
+  try {
+    work(*backend_);
+  } catch (const Failure& failure) {
+    if (failure.code() != ErrorCode::gl) throw;
+    state_.fail({failure.code(), failure.what()});
   }
-  return tick;
 }
 
-std::optional<Tick> Intake::due_after_all(std::optional<Time> moment) const {
-  const Tick next = pacer_.last_taken() + 1;
-  if (moment && std::llround(ticks_in(timeline_.at(*moment), rate_)) < next) return std::nullopt;
-  return next;
+bool Feed::capture(const Capture& capture, std::int64_t tag) {
+  if (!switch_to(capture)) return false;
+  if (timeline_.is_paused()) return collect(), false;
+  const SubFrame sub_frame = schedule_.next();
+  const Size size = blending_.frame_size(capture.size);
+  const FrameRequest request{std::nullopt, canvas_for(size), sub_frame, tag};
+  bool is_taken = false;
+  if (sub_frame.closes) {
+    is_taken = close_frame(size, capture.time, request);
+    open_frame_.reset();
+  } else if (sub_frame.weight > 0 && size.width != 0 && size.height != 0) {
+    check_size(size, "the frame");
+    use_backend([&](FeedBackend& backend) {
+      backend.collect(When::before_submit);
+      backend.accumulate(request);
+      open_frame_.emplace(Capture{backend, size, capture.time});
+      open_frame_number_ = sub_frame.frame;
+    });
+  } else {
+    collect_if_neglected();
+  }
+  schedule_.advance();
+  return is_taken;
 }
 
-bool Intake::passes_throttle(Tick tick) {
+// A frame must not overtake those that another backend is still reading.
+bool Feed::switch_to(const Capture& capture) {
+  if (backend_ == &capture.backend) return true;
+  timeline_.is_offline() ? flush() : collect();
+  if (is_idle()) {
+    backend_ = &capture.backend;
+    spare_.reset();
+    return true;
+  }
+  const std::optional<Tick> tick =
+      timeline_.is_paused() ? std::nullopt : due(capture.size, capture.time);
+  if (tick) drop(*tick, &Stats::dropped_gpu_busy);
+  return false;
+}
+
+std::optional<Tick> Feed::due(Size size, std::optional<Time> host_time) {
+  // An empty frame, as of a minimised window, holds the picture.
+  const bool is_empty = timeline_.has_started() && std::min(size.width, size.height) == 0;
+  if (!is_empty) check_size(size, "the frame");
+  const std::optional<Tick> tick = timeline_.due_tick(host_time);
+  if (!tick) return state_.count(&Stats::skipped), std::nullopt;
+  if (!is_empty && (timeline_.is_offline() || passes_throttle(*tick))) return tick;
+  if (!is_empty) state_.count(overload_cause_);
+  timeline_.advance_to(*tick);
+  return std::nullopt;
+}
+
+bool Feed::passes_throttle(Tick tick) {
   const int level = throttle_.level();
-  const bool passes = throttle_.offer(tick, recording_state_.in_flight());
+  const bool passes = throttle_.offer(tick, state_.in_flight());
   if (throttle_.level() != level) {
-    recording_state_.set(&Stats::frame_stride, throttle_.stride());
+    state_.set(&Stats::frame_stride, throttle_.stride());
     // If halving the rate has not relieved the encoder, it has no time for repeats either.
-    recording_state_.allow_repeats(throttle_.level() <= 1 ||
-                                   overload_cause_ != &Stats::dropped_encoder_busy);
+    timeline_.allow_repeats(throttle_.level() <= 1 ||
+                            overload_cause_ != &Stats::dropped_encoder_busy);
   }
   return passes;
 }
 
-std::optional<Tick> Intake::next_tick(std::optional<Time> host_time) {
-  if (started() && host_time.has_value() != time_by_host_.has_value()) {
-    refuse("some frames have a time and some do not; give one for every frame or for none");
-  }
-  // Time starts, and starts again after a pause, with a frame that is exactly on the grid.
-  if (at_standstill_) {
-    const auto first_whole = static_cast<Tick>(std::ceil(ticks_in(timeline_.now(), rate_) - 1e-3));
-    const Tick tick = std::max(pacer_.last_taken() + 1, first_whole);
-    last_host_time_ = host_time.value_or(Time{});
-    time_by_host_ = host_time ? std::optional(time_of(tick, rate_)) : std::nullopt;
-    return tick;
-  }
-  if (host_time) return pacer_.offer(since_first_frame(*host_time));
-  if (offline_) return pacer_.last_taken() + 1;
-  return pacer_.offer(drawn_at_ ? timeline_.at(*drawn_at_) : timeline_.now());
+bool Feed::close_frame(Size size, std::optional<Time> time, FrameRequest request) {
+  request.tick = due(size, time);
+  if (!request.tick) return collect_if_neglected(), false;
+  const StageTimer timer(state_, &Stats::capture_time);
+  bool is_taken = false;
+  use_backend([&](FeedBackend& backend) {
+    backend.collect(When::before_submit);
+    const bool offline = timeline_.is_offline();
+    while (offline && backend.lack_of_room()) backend.wait();
+    const bool is_full = !offline && state_.in_flight() >= RecordingState::max_in_flight;
+    const Counter cause = is_full ? &Stats::dropped_encoder_busy : backend.lack_of_room();
+    if (cause != nullptr) return drop(*request.tick, cause);
+    spare_.reset();
+    admit(*request.tick, size, [&] { backend.submit(request); });
+    is_taken = true;
+    backend.collect(When::after_submit);
+  });
+  return is_taken;
 }
 
-Time Intake::since_first_frame(Time host_time) {
-  // A time in the wrong unit would otherwise fill the disk with repeats.
-  constexpr double longest_step = 3600;
-  const double step = seconds_in(host_time) - seconds_in(last_host_time_);
-  if (host_time < last_host_time_ || step > longest_step) {
-    at_standstill_ = true;  // The next frame follows on, whatever its time.
-    refuse("the frame's time is {:+g} s from the last one's; it must be from 0 to {} s later", step,
-           longest_step);
+// In flight first: reading can be slow, and the encoder must not fill the tick meanwhile.
+template <class Submit>
+void Feed::admit(Tick tick, Size size, Submit&& submit) {
+  state_.begin_frame(tick);
+  try {
+    submit();
+  } catch (...) {
+    state_.end_frame(tick);
+    throw;
   }
-  return *time_by_host_ += host_time - std::exchange(last_host_time_, host_time);
+  state_.count(&Stats::captured);
+  canvas_ = canvas_for(size);
+  timeline_.advance_to(tick);
 }
 
-bool Intake::has_room_for(Tick tick) {
-  if (offline_ || recording_state_.in_flight() < RecordingState::max_in_flight) return true;
-  drop(tick, &Stats::dropped_encoder_busy);
-  return false;
-}
-
-void Intake::drop(Tick tick, Counter cause) {
-  recording_state_.count(cause);
+void Feed::drop(Tick tick, Counter cause) {
+  state_.count(cause);
   overload_cause_ = cause;
   throttle_.note_drop();
-  take(tick);
+  timeline_.advance_to(tick);
 }
 
-void Intake::take(Tick tick) {
-  const bool follows_clock = !offline_ && !time_by_host_;
-  if (at_standstill_ || !follows_clock)
-    timeline_.stand_at(std::max(timeline_.now(), time_of(tick, rate_)));
-  if (std::exchange(at_standstill_, false) && follows_clock) {
-    drawn_at_ ? timeline_.run_since(*drawn_at_) : timeline_.run();
-  }
-  timeline_.note_frame_until(time_of(tick + 1, rate_));
-  timeline_.set_rolling(true);
-  pacer_.take(tick);
+bool Feed::capture_spare(const Capture& capture) {
+  const Size size = blending_.frame_size(capture.size);
+  if (backend_ != &capture.backend || size.width == 0 || size.height == 0) return false;
+  check_size(size, "the frame");
+  spare_.reset();
+  use_backend([&](FeedBackend& backend) {
+    backend.collect(When::before_submit);
+    if (backend.lack_of_room()) return;
+    backend.submit({.canvas = canvas_for(size)});
+    spare_ = size;
+  });
+  return spare_.has_value();
 }
 
-Tick Intake::end() const {
-  const auto by_the_clock = static_cast<Tick>(std::floor(ticks_in(timeline_.now(), rate_)));
-  return std::max(pacer_.last_taken() + 1, by_the_clock);
+void Feed::admit_spare(std::optional<Time> now) {
+  const std::optional<Tick> tick = spare_ ? timeline_.next_tick_by(now) : std::nullopt;
+  if (!tick || state_.in_flight() >= RecordingState::max_in_flight) return;
+  admit(*tick, *std::exchange(spare_, std::nullopt), [&] { backend_->release_spare(*tick); });
+  if (state_.stats().skipped > 0) state_.count(&Stats::skipped, -1);
+}
+
+void Feed::close_open_frame() {
+  const std::optional<Capture> last = open_frame_;
+  open_frame_.reset();
+  if (!last || !last->backend.is_reachable() || !switch_to(*last)) return;
+  close_frame(last->size, last->time, {{}, canvas_for(last->size), {open_frame_number_, 0}});
+}
+
+void Feed::collect() {
+  if (!is_idle()) use_backend([](FeedBackend& backend) { backend.collect(When::no_frame_due); });
+}
+
+// On Mesa even the poll of a fence waits for the driver's thread. So the frames in flight are left
+// to the next call that has a frame due, unless that is far off.
+void Feed::collect_if_neglected() {
+  if (is_idle()) return;
+  const Time neglect = timeline_.clock_now() - backend_used_at_;
+  if (neglect > std::chrono::milliseconds(50) || !is_reachable()) collect();
+}
+
+bool Feed::collect_from_other_thread(Time now) {
+  if (backend_ == nullptr) return false;
+  admit_spare(now);
+  backend_->collect(When::other_thread);
+  return spare_ || state_.in_flight() > 0;
+}
+
+void Feed::flush() {
+  if (is_idle() && !spare_) return;
+  use_backend([&](FeedBackend& backend) {
+    admit_spare(std::nullopt);
+    backend.collect(When::before_submit);
+    while (!backend.is_idle()) backend.wait();
+  });
+}
+
+void Feed::remove(FeedBackend& backend) noexcept {
+  if (open_frame_ && &open_frame_->backend == &backend) open_frame_.reset();
+  if (backend_ != &backend) return;
+  if (backend.is_reachable()) state_.catch_failure([&] { flush(); });
+  if (!backend.is_idle()) backend.abandon();
+  backend_ = nullptr;
+  spare_.reset();
 }
 
 }  // namespace reel

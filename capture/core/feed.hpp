@@ -1,92 +1,78 @@
 #pragma once
 
-#include <optional>
-
-#include "capture/core/pacer.hpp"
-#include "capture/core/recording_state.hpp"
+#include "capture/core/feed_backend.hpp"
 #include "capture/core/throttle.hpp"
+#include "capture/core/timeline.hpp"
 
 namespace reel {
 
-/// Decides, before a pixel is read, whether the host's frame is wanted and at which tick.
-class Intake {
+/// Decides, before a pixel is read, what becomes of each capture, and has a backend do it.
+/// It keeps the frames of different backends in order. One thread at a time calls it.
+class Feed {
  public:
-  struct Options {
-    FrameRate rate;
-    bool offline = false;
-    std::optional<Size> canvas{};  // By default, the first frame's size.
-  };
+  /// With no `canvas`, the video has the first frame's size.
+  Feed(Timeline& timeline, RecordingState& state, std::optional<Size> canvas = {},
+       const Blending::Options& blending = {});
 
-  Intake(const Options& options, Timeline& timeline, RecordingState& recording_state);
+  /// Gives whether a frame went into the video. A bad capture is thrown.
+  bool capture(const Capture& capture, std::int64_t tag = 0);
 
-  /// The tick of a frame drawn now, or at `host_time`. Gives none if no frame is due, or if the
-  /// frame is empty and so holds the picture. Throws on a bad size or time.
-  std::optional<Tick> due(Size size, std::optional<Time> host_time);
+  /// Reads a capture that did not, in case it is the last for some time. Only the newest is kept.
+  /// False if there is no room for it.
+  bool capture_spare(const Capture& capture);
 
-  /// For the last frame that was skipped, once it is clear that no other follows it: the next tick,
-  /// if `moment` on the clock has reached that, or in any case with no moment.
-  std::optional<Tick> due_after_all(std::optional<Time> moment) const;
+  /// Makes a last frame of the sub-frames that have yet to become one, if they can be reached.
+  void close_open_frame();
 
-  /// The frames from now on were drawn at this moment on the clock; or, with none, as they come.
-  void backdate(std::optional<Time> moment) { drawn_at_ = moment; }
-  bool backdated() const { return drawn_at_.has_value(); }
+  /// Delivers what has finished, and never waits.
+  void collect();
 
-  /// Whether the workers can take another frame. If not, the one at `tick` is dropped.
-  bool has_room_for(Tick tick);
+  /// The same from any thread while no other call runs. The spare goes in once `now` has reached
+  /// its tick. Gives whether anything is left; if so, call again after some milliseconds.
+  bool collect_from_other_thread(Time now);
 
-  /// Puts the frame that was due into the video, unless `read`, which gets its pixels, throws.
-  template <class Read>
-  void admit(Tick tick, Size size, Read&& read) {
-    // In flight first: reading can be slow, and the encoder must not fill the tick meanwhile.
-    recording_state_.admit(tick);
-    try {
-      read();
-    } catch (...) {
-      recording_state_.settle(tick);
-      throw;
-    }
-    recording_state_.count(&Stats::captured);
-    canvas_ = canvas_for(size);
-    take(tick);
-  }
+  /// Delivers every frame in flight, and the spare. The backend must be reachable.
+  void flush();
 
-  void drop(Tick tick, Counter cause);
+  /// The last call for a backend. Flushes if that is reachable, and else drops its frames.
+  void remove(FeedBackend& backend) noexcept;
 
-  /// While paused no frame is due, and the video's time stands still. A pause may have begun at an
-  /// earlier moment on the clock, but not before the last frame.
-  void set_paused(bool paused, std::optional<Time> since = {});
-  void stop() { timeline_.stand_at(timeline_.now()); }
-  bool paused() const { return paused_; }
+  bool is_idle() const { return backend_ == nullptr || backend_->is_idle(); }
+  bool is_reachable() const { return backend_ == nullptr || backend_->is_reachable(); }
 
   /// The size that the video shows, if `frame` were the next frame.
   Size canvas_for(Size frame) const { return canvas_.value_or(frame); }
 
-  Time clock_now() const { return timeline_.clock_now(); }
-  bool offline() const { return offline_; }
-  bool started() const { return pacer_.last_taken() >= 0; }
-
-  /// The tick after the video's last, were it to end now.
-  Tick end() const;
+  Timeline& timeline() const { return timeline_; }
+  RecordingState& state() const { return state_; }
+  Blending& blending() { return blending_; }
+  SubframeSchedule& schedule() { return schedule_; }
 
  private:
-  std::optional<Tick> next_tick(std::optional<Time> host_time);
-  Time since_first_frame(Time host_time);
+  template <class Work>
+  void use_backend(Work&& work);
+  bool switch_to(const Capture& capture);
+  std::optional<Tick> due(Size size, std::optional<Time> host_time);
   bool passes_throttle(Tick tick);
-  void take(Tick tick);
+  bool close_frame(Size size, std::optional<Time> time, FrameRequest request);
+  template <class Submit>
+  void admit(Tick tick, Size size, Submit&& submit);
+  void admit_spare(std::optional<Time> now);
+  void drop(Tick tick, Counter cause);
+  void collect_if_neglected();
 
-  FrameRate rate_;
-  bool offline_;
-  std::optional<Size> canvas_;
   Timeline& timeline_;
-  RecordingState& recording_state_;
-  Pacer pacer_;
-  std::optional<Time> time_by_host_;  // In the video, of the last frame that had the host's time.
-  Time last_host_time_{};
-  std::optional<Time> drawn_at_;
+  RecordingState& state_;
+  std::optional<Size> canvas_;
+  Blending blending_;
+  SubframeSchedule schedule_;
   Throttle throttle_;
   Counter overload_cause_ = &Stats::dropped_encoder_busy;
-  std::atomic<bool> paused_ = false;
-  bool at_standstill_ = true;
+  FeedBackend* backend_ = nullptr;  // Of the latest capture.
+  Time backend_used_at_{};
+  std::optional<Size> spare_;
+  std::optional<Capture> open_frame_;  // Its latest sub-frame, with the frame's size.
+  std::int64_t open_frame_number_ = 0;
 };
 
 }  // namespace reel

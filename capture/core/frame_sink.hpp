@@ -8,7 +8,7 @@ namespace reel {
 
 class Blending;
 
-/// One captured frame on its way to a worker.
+/// One captured frame on its way to a sink.
 struct Frame {
   Tick tick = 0;
   Size canvas{};      // The size that the video shows, into which the picture is to be fitted.
@@ -18,10 +18,11 @@ struct Frame {
 
   /// If set, the picture has yet to be supersampled and given its overlay. It lives with the lease.
   const Blending* blending = nullptr;
+  std::int64_t tag = 0;  // Whatever the feed's caller gave with the capture.
 };
 
 /// Where frames go, be they from GL, plain memory or another process. One thread calls it.
-/// Each frame has been admitted to the recording state, and the sink settles or drops it there.
+/// Each frame is in flight in the RecordingState, and the sink ends or drops it there.
 class FrameSink {
  public:
   virtual ~FrameSink() = default;
@@ -38,7 +39,7 @@ class FrameSink {
   /// Waits until all that was delivered is dealt with. Call `close` first.
   virtual void join() = 0;
 
-  /// Whether the caller is the sink's own worker, which cannot wait for itself.
+  /// Whether the caller is the sink's own thread, which cannot wait for itself.
   virtual bool is_calling() const { return false; }
 };
 

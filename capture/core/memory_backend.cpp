@@ -1,70 +1,44 @@
-#include "capture/core/memory_feed.hpp"
+#include "capture/core/memory_backend.hpp"
 
 namespace reel {
 
-void MemoryFeed::submit(const FrameView& view) {
-  if (intake_.paused()) return;
-  const SubFrame sub_frame = blending_.next();
-  if (sub_frame.closes) {
-    close_frame(view, sub_frame);
-  } else if (sub_frame.weight > 0 && view.width != 0 && view.height != 0) {
-    accumulator_.accumulate(picture_of(view), sub_frame);
+// Where the caller may wait, waiting for the conversion takes no longer than a copy would.
+int MemoryBackend::free_slot() const {
+  if (feed_.timeline().is_offline() || feed_.timeline().is_backdated()) return in_place;
+  for (int slot = 0; slot < copy_count; ++slot) {
+    if (!leases_.is_lent(slot)) return slot;
   }
-  last_time_ = view.time;
-  blending_.advance();
+  return -1;
 }
 
-void MemoryFeed::close_frame(const FrameView& view, const SubFrame& sub_frame) {
-  const std::optional<Tick> tick =
-      intake_.due(blending_.frame_size({view.width, view.height}), view.time);
-  if (!tick) return accumulator_.discard();
-  const StageTimer timer(recording_state_, &Stats::capture_time);
-  if (!blending_.is_needed()) return lend(*tick, picture_of(view));
-  accumulator_.accumulate(picture_of(view), sub_frame);
-  lend(*tick, accumulator_.finish());
+Counter MemoryBackend::lack_of_room() const {
+  return free_slot() < 0 ? &Stats::dropped_converter_busy : nullptr;
 }
 
-void MemoryFeed::close_shutter() {
-  if (!accumulator_.sum_weight().open()) return;
-  const Picture picture = accumulator_.finish();
-  if (const std::optional<Tick> tick = intake_.due(picture.size, last_time_)) lend(*tick, picture);
+void MemoryBackend::accumulate(const FrameRequest& request) {
+  accumulator_.accumulate(picture_of(view_), request.sub_frame);
 }
 
-void MemoryFeed::lend(Tick tick, const Picture& picture) {
-  if (intake_.offline()) {
-    lend_in_place(tick, picture);
-  } else if (intake_.has_room_for(tick)) {
-    intake_.backdated() ? lend_in_place(tick, picture) : lend_a_copy(tick, picture);
+void MemoryBackend::submit(const FrameRequest& request) {
+  const bool blends = feed_.blending().is_needed();
+  if (blends && request.sub_frame.weight > 0) accumulate(request);
+  Picture picture = blends ? accumulator_.finish() : picture_of(view_);
+  submitted_slot_ = free_slot();
+  if (submitted_slot_ != in_place) {
+    std::vector<std::uint8_t>& memory = copies_[submitted_slot_];
+    const std::ptrdiff_t bytes_before = std::ssize(memory);
+    const Picture copy = picture_like({picture.layout, picture.size}, memory);
+    feed_.state().count(&Stats::buffer_bytes, std::ssize(memory) - bytes_before);
+    copy_picture(std::exchange(picture, copy), copy);
   }
+  submitted_ = Frame{.tick = *request.tick, .canvas = request.canvas, .picture = picture};
 }
 
-// Waiting for the conversion takes no longer than a copy would.
-void MemoryFeed::lend_in_place(Tick tick, const Picture& picture) {
-  intake_.admit(tick, picture.size, [] {});
-  deliver(tick, picture, hosts_slot);
-  leases_.wait_for(hosts_slot);
-}
-
-void MemoryFeed::lend_a_copy(Tick tick, const Picture& picture) {
-  int slot = 0;
-  while (slot < copy_count && leases_.is_lent(slot)) ++slot;
-  if (slot == copy_count) return intake_.drop(tick, &Stats::dropped_converter_busy);
-
-  std::vector<std::uint8_t>& memory = copies_[slot];
-  const std::ptrdiff_t stride = picture.layout.plane_extent(0, picture.size).width;
-  const std::ptrdiff_t growth = stride * picture.size.height - std::ssize(memory);
-  if (growth > 0) {
-    memory = std::vector<std::uint8_t>(memory.size() + growth);
-    recording_state_.count(&Stats::buffer_bytes, growth);
-  }
-  const Picture copy =
-      packed_picture(picture.layout, picture.size, memory.data(), stride, RowOrder::top_down);
-  intake_.admit(tick, picture.size, [&] { copy_picture(picture, copy); });
-  deliver(tick, copy, slot);
-}
-
-void MemoryFeed::deliver(Tick tick, const Picture& picture, int slot) {
-  sink_.deliver({tick, intake_.canvas_for(picture.size), picture, leases_.lend(slot)});
+void MemoryBackend::collect(When /*when*/) {
+  if (!submitted_) return;
+  submitted_->lease = leases_.lend(submitted_slot_);
+  sink_.deliver(*std::exchange(submitted_, std::nullopt));
+  leases_.wait_for(in_place);
 }
 
 }  // namespace reel

@@ -4,45 +4,40 @@
 #include <vector>
 
 #include "capture/core/cpu_accumulator.hpp"
+#include "capture/core/feed.hpp"
 #include "capture/core/frame_sink.hpp"
-#include "capture/core/intake.hpp"
 
 namespace reel {
 
-/// Feeds a sink with frames from the host's own memory.
-class MemoryFeed {
+/// Takes frames from the host's own memory.
+class MemoryBackend final : public FeedBackend {
  public:
-  /// With no `exposure`, each frame is one capture as it came.
-  MemoryFeed(Intake& intake, RecordingState& recording_state, FrameSink& sink,
-             Blending* blending = nullptr)
-      : intake_(intake),
-        recording_state_(recording_state),
-        sink_(sink),
-        blending_(blending ? *blending : plain_) {}
+  MemoryBackend(Feed& feed, FrameSink& sink) : feed_(feed), sink_(sink) {}
 
-  void submit(const FrameView& view);
+  /// The pixels must stay until the feed's call returns.
+  Capture with(const FrameView& view) {
+    view_ = view;
+    return {*this, {view.width, view.height}, view.time};
+  }
 
-  /// Makes a last frame of the sub-frames that have yet to become one.
-  void close_shutter();
+  void submit(const FrameRequest& request) override;
+  void accumulate(const FrameRequest& request) override;
+  void collect(When when) override;
+  Counter lack_of_room() const override;
 
  private:
   static constexpr int copy_count = 4;
-  static constexpr int hosts_slot = copy_count;
+  static constexpr int in_place = copy_count;  // The slot of pixels that are not copied.
 
-  void close_frame(const FrameView& view, const SubFrame& sub_frame);
-  void lend(Tick tick, const Picture& picture);
-  void lend_in_place(Tick tick, const Picture& picture);
-  void lend_a_copy(Tick tick, const Picture& picture);
-  void deliver(Tick tick, const Picture& picture, int slot);
+  int free_slot() const;
 
-  Intake& intake_;
-  RecordingState& recording_state_;
+  Feed& feed_;
   FrameSink& sink_;
-  Blending plain_;
-  Blending& blending_;
-  CpuAccumulator accumulator_{blending_};
-  std::optional<Time> last_time_;
+  FrameView view_;
+  CpuAccumulator accumulator_{feed_.blending()};
   std::array<std::vector<std::uint8_t>, copy_count> copies_;
+  std::optional<Frame> submitted_;
+  int submitted_slot_ = 0;
   LeaseTracker leases_;
 };
 

@@ -34,12 +34,12 @@ Stats RecordingState::stats() const {
   return stats;
 }
 
-void RecordingState::admit(Tick tick) {
+void RecordingState::begin_frame(Tick tick) {
   const std::lock_guard lock(mutex_);
   in_flight_.push_back(tick);
 }
 
-void RecordingState::settle(Tick tick) {
+void RecordingState::end_frame(Tick tick) {
   const std::lock_guard lock(mutex_);
   std::erase(in_flight_, tick);
 }

@@ -14,7 +14,7 @@ namespace reel {
 /// Names one of the counters in Stats.
 using Counter = std::uint64_t Stats::*;
 
-/// What the threads of one recording share: its figures, the frames in flight, and its failure.
+/// What the threads of one recording share: its statistics, the frames in flight, and its failure.
 /// No method waits for anything but another short method, and none but `fail` allocates.
 class RecordingState {
  public:
@@ -28,21 +28,13 @@ class RecordingState {
   void add_time(reel_stage_time Stats::*stage, Time time);
   Stats stats() const;
 
-  /// A frame is in flight from `admit` until `settle` or `drop`.
-  void admit(Tick tick);
-  void settle(Tick tick);
+  /// A frame is in flight from `begin_frame` until `end_frame` or `drop`.
+  void begin_frame(Tick tick);
+  void end_frame(Tick tick);
   void drop(Tick tick, Counter cause);
   void drop_all(Counter cause);
   std::size_t in_flight() const;
   std::optional<Tick> oldest_in_flight() const;
-
-  /// Under lasting overload, ticks with no new frame are left out.
-  void allow_repeats(bool allowed) { repeats_allowed_ = allowed; }
-  bool repeats_allowed() const { return repeats_allowed_; }
-
-  /// Frames may then be on their way that the recording state has yet to hear of.
-  void expect_late_frames() { frames_come_late_ = true; }
-  bool frames_come_late() const { return frames_come_late_; }
 
   /// Keeps and logs the first failure.
   void fail(Error error) noexcept;
@@ -52,7 +44,7 @@ class RecordingState {
 
   /// Runs `work`, and makes anything that it throws the recording's failure.
   template <class Work>
-  void watch(Work&& work) noexcept {
+  void catch_failure(Work&& work) noexcept {
     try {
       work();
     } catch (...) {
@@ -68,11 +60,9 @@ class RecordingState {
   std::vector<Tick> in_flight_;
   Error failure_;
   std::atomic<bool> failed_ = false;
-  std::atomic<bool> repeats_allowed_ = true;
-  std::atomic<bool> frames_come_late_ = false;
 };
 
-/// Adds the time that it lives to one stage's figures.
+/// Adds the time that it lives to one stage's statistics.
 class StageTimer {
  public:
   StageTimer(RecordingState& recording_state, reel_stage_time Stats::*stage)

@@ -1,52 +1,131 @@
-#include "capture/core/timeline_events.hpp"
+#include "capture/core/timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "base/errors.hpp"
 
 namespace reel {
 
-TimelineEvents::Listener::Listener(const TimelineEvents& events, std::function<void()> wake)
-    : events_(events), wake_(std::move(wake)) {
-  const std::lock_guard lock(events_.listeners_mutex_);
-  events_.listeners_.push_back(this);
+Timeline::Listener::Listener(const Timeline& timeline, std::function<void()> wake)
+    : timeline_(timeline), wake_(std::move(wake)) {
+  const std::lock_guard lock(timeline_.listeners_mutex_);
+  timeline_.listeners_.push_back(this);
 }
 
-TimelineEvents::Listener::~Listener() {
-  const std::lock_guard lock(events_.listeners_mutex_);
-  std::erase(events_.listeners_, this);
+Timeline::Listener::~Listener() {
+  const std::lock_guard lock(timeline_.listeners_mutex_);
+  std::erase(timeline_.listeners_, this);
 }
 
-void TimelineEvents::wake_listeners() const {
+Timeline::Timeline(Clock clock, FrameRate rate, bool offline)
+    : clock_(std::move(clock)), rate_(rate), offline_(offline) {}
+
+// At a moment on the clock since it last began to run, or with none now.
+Time Timeline::at(std::optional<Time> moment) const {
+  const std::int64_t state = state_.load();
+  if ((state & 1) == 0) return Time(state >> 1);
+  return (moment ? *moment : clock_()) - Time(state >> 1);
+}
+
+std::optional<Tick> Timeline::due_tick(std::optional<Time> host_time) {
+  if (has_started() && host_time.has_value() != time_by_host_.has_value()) {
+    refuse("some frames have a time and some do not; give one for every frame or for none");
+  }
+  // Time starts, and starts again after a pause, with a frame that is exactly on the grid.
+  if (waits_for_frame_) {
+    const auto first_whole = static_cast<Tick>(std::ceil(ticks_in(now(), rate_) - 1e-3));
+    const Tick tick = std::max(pacer_.last_taken() + 1, first_whole);
+    last_host_time_ = host_time.value_or(Time{});
+    time_by_host_ = host_time ? std::optional(time_of(tick, rate_)) : std::nullopt;
+    return tick;
+  }
+  if (host_time) return pacer_.offer(since_first_frame(*host_time));
+  return offline_ ? pacer_.last_taken() + 1 : pacer_.offer(at(drawn_at_));
+}
+
+Time Timeline::since_first_frame(Time host_time) {
+  // A time in the wrong unit would otherwise fill the disk with repeats.
+  constexpr double longest_step = 3600;
+  const double step = seconds_in(host_time) - seconds_in(last_host_time_);
+  if (host_time < last_host_time_ || step > longest_step) {
+    waits_for_frame_ = true;  // The next frame follows on, whatever its time.
+    refuse("the frame's time is {:+g} s from the last one's; it must be from 0 to {} s later", step,
+           longest_step);
+  }
+  return *time_by_host_ += host_time - std::exchange(last_host_time_, host_time);
+}
+
+std::optional<Tick> Timeline::next_tick_by(std::optional<Time> moment) const {
+  const Tick next = pacer_.last_taken() + 1;
+  if (moment && std::llround(ticks_in(at(moment), rate_)) < next) return std::nullopt;
+  return next;
+}
+
+void Timeline::advance_to(Tick tick) {
+  const bool follows_clock = !offline_ && !time_by_host_;
+  const bool starts = std::exchange(waits_for_frame_, false);
+  if (starts || !follows_clock) stand_at(std::max(now(), time_of(tick, rate_)));
+  if (starts && follows_clock) state_ = (drawn_at_.value_or(clock_()) - now()).count() * 2 + 1;
+  after_last_frame_ = time_of(tick + 1, rate_);
+  pacer_.take(tick);
+  set_recording(true);
+  if (starts) wake_listeners();
+}
+
+void Timeline::backdate(std::optional<Time> moment) {
+  drawn_at_ = moment;
+  if (moment) frames_come_late_ = true;
+}
+
+void Timeline::set_paused(bool paused, std::optional<Time> since) {
+  if (paused_.exchange(paused) == paused) return;
+  set_recording(offline_ && !paused);
+  if (paused) {
+    const Time latest = now();
+    const Time earliest = std::min(latest, time_of(std::max<Tick>(pacer_.last_taken(), 0), rate_));
+    stand_at(since ? std::clamp(at(since), earliest, latest) : latest);
+    waits_for_frame_ = true;
+  }
+  wake_listeners();
+}
+
+Tick Timeline::stop() {
+  stand_at(now());
+  return std::max(pacer_.last_taken() + 1, static_cast<Tick>(std::floor(ticks_in(now(), rate_))));
+}
+
+std::optional<int> Timeline::segment() const {
+  const int edges = segment_edges_;
+  return (edges & 1) != 0 ? std::optional(edges) : std::nullopt;
+}
+
+void Timeline::wake_listeners() const {
   const std::lock_guard lock(listeners_mutex_);
   for (const Listener* listener : listeners_) listener->wake_();
 }
 
-void TimelineEvents::await_frames_until(Time time) {
+void Timeline::await_frames_until(Time time) {
   if (time <= awaited_.load()) return;
   awaited_ = time;
   wake_listeners();
 }
 
-void TimelineEvents::announce_start() {
-  const std::pair now(timeline.stretch(), timeline.running());
-  if (std::exchange(announced_, now) != now) wake_listeners();
-}
-
-void TimelineEvents::mark(std::string title) {
+void Timeline::mark(std::string title) {
   constexpr std::size_t max_markers = 100'000;
   constexpr std::size_t max_title = 1000;
   if (title.size() > max_title) refuse("a marker's title may have at most {} bytes", max_title);
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(events_mutex_);
   if (markers_.size() == max_markers)
     refuse("a recording may have at most {} markers", max_markers);
-  markers_.push_back({timeline.upcoming(), std::move(title)});
+  markers_.push_back({upcoming(), std::move(title)});
 }
 
-std::vector<Marker> TimelineEvents::markers_in(Time start, Time end) const {
+std::vector<Marker> Timeline::markers_in(Time start, Time end) const {
   constexpr std::chrono::milliseconds shortest_chapter{1};
   std::vector<Marker> found;
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(events_mutex_);
   for (const Marker& marker : markers_) {
     if (!reaches(marker.time, start) || reaches(marker.time, end)) continue;
     if (found.empty() || marker.time - found.back().time >= shortest_chapter) {
@@ -58,16 +137,16 @@ std::vector<Marker> TimelineEvents::markers_in(Time start, Time end) const {
   return found;
 }
 
-Time TimelineEvents::request_keyframe() {
-  const Time time = timeline.upcoming();
-  const std::lock_guard lock(mutex_);
+Time Timeline::request_keyframe() {
+  const Time time = upcoming();
+  const std::lock_guard lock(events_mutex_);
   keyframe_requests_[request_count_++ % keyframe_requests_.size()] = time;
   return time;
 }
 
-std::optional<Time> TimelineEvents::keyframe_wanted_after(Time time) const {
+std::optional<Time> Timeline::keyframe_wanted_after(Time time) const {
   std::optional<Time> first;
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(events_mutex_);
   for (const Time wanted : keyframe_requests_) {
     if (!reaches(time, wanted)) first = std::min(first.value_or(wanted), wanted);
   }

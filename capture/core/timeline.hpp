@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <string>
 #include <vector>
 
-#include "base/clock.hpp"
+#include "capture/core/pacer.hpp"
 
 namespace reel {
 
@@ -14,25 +15,69 @@ struct Marker {
   std::string title;
 };
 
-/// A recording's time, and the moments in it that the host has pointed out. Handles that outlive
-/// the recording share it. Thread: any.
-class TimelineEvents {
+/// A recording's time. It starts at the first frame and stands still in a pause. It gives each
+/// frame its tick, and keeps the markers and the requests for keyframes.
+class Timeline {
  public:
-  /// Lets a thread sleep for as long as the recording stands still. `wake` must be quick.
+  /// Lets a thread sleep for as long as the timeline stands still. `wake` must be quick.
   class Listener {
    public:
-    Listener(const TimelineEvents& events, std::function<void()> wake);
+    Listener(const Timeline& timeline, std::function<void()> wake);
     ~Listener();
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
 
    private:
-    friend class TimelineEvents;
-    const TimelineEvents& events_;
+    friend class Timeline;
+    const Timeline& timeline_;
     std::function<void()> wake_;
   };
 
-  explicit TimelineEvents(Clock clock) : timeline(std::move(clock)) {}
+  Timeline(Clock clock, FrameRate rate, bool offline);
+
+  // These are for the thread that captures.
+
+  /// The tick of a frame drawn now, or at `host_time`, if one is due. Throws on a bad time.
+  std::optional<Tick> due_tick(std::optional<Time> host_time);
+
+  /// The tick after the last, if `moment` on the clock has reached it, or with no moment always.
+  std::optional<Tick> next_tick_by(std::optional<Time> moment) const;
+
+  /// Moves on to a tick, whether or not its frame could be kept.
+  void advance_to(Tick tick);
+
+  /// The frames from now on were drawn at this moment on the clock; or, with none, as they come.
+  void backdate(std::optional<Time> moment);
+  bool is_backdated() const { return drawn_at_.has_value(); }
+
+  /// A pause may have begun at an earlier moment on the clock, but not before the last frame.
+  void set_paused(bool paused, std::optional<Time> since = {});
+
+  /// Stands still for good, and gives the tick after the video's last.
+  Tick stop();
+  bool has_started() const { return pacer_.last_taken() >= 0; }
+
+  // The rest is for any thread. Reading the time takes no lock.
+
+  FrameRate rate() const { return rate_; }
+  bool is_offline() const { return offline_; }
+  bool is_paused() const { return paused_; }
+  bool is_running() const { return (state_.load() & 1) != 0; }
+  Time clock_now() const { return clock_(); }
+  Time now() const { return at(std::nullopt); }
+
+  /// The time of the next frame to be captured, or a little before.
+  Time upcoming() const { return std::max(now(), after_last_frame_.load()); }
+
+  /// A number for the present segment between pauses, or none while nothing is being recorded.
+  std::optional<int> segment() const;
+
+  /// Frames have been backdated, so more may be on their way that nobody has heard of yet.
+  bool frames_come_late() const { return frames_come_late_; }
+
+  /// Under lasting overload, ticks with no new frame are left out.
+  void allow_repeats(bool allowed) { repeats_allowed_ = allowed; }
+  bool repeats_allowed() const { return repeats_allowed_; }
 
   /// Marks the next frame. Throws past the limits.
   void mark(std::string title);
@@ -50,19 +95,34 @@ class TimelineEvents {
   void await_frames_until(Time time);
   Time awaited() const { return awaited_; }
 
-  /// Wakes the listeners if the timeline has started since the last call. Thread: the host's.
-  void announce_start();
-
-  Timeline timeline;
-
  private:
+  Time at(std::optional<Time> moment) const;
+  Time since_first_frame(Time host_time);
+  void stand_at(Time time) { state_ = time.count() * 2; }
+  void set_recording(bool on) { segment_edges_ += on != segment().has_value(); }
   void wake_listeners() const;
 
+  const Clock clock_;
+  const FrameRate rate_;
+  const bool offline_;
+  Pacer pacer_{rate_};
+  std::optional<Time> time_by_host_;  // In the video, of the last frame that had the host's time.
+  Time last_host_time_{};
+  std::optional<Time> drawn_at_;
+  bool waits_for_frame_ = true;  // At the start, and after a pause.
+
+  // The low bit is set while running. The rest is the clock's origin then, and else the time.
+  std::atomic<std::int64_t> state_ = 0;
+  std::atomic<Time> after_last_frame_{};
+  std::atomic<int> segment_edges_ = offline_;  // Offline, audio may come before the first frame.
+  std::atomic<bool> paused_ = false;
+  std::atomic<bool> frames_come_late_ = false;
+  std::atomic<bool> repeats_allowed_ = true;
   std::atomic<Time> awaited_{};
-  std::pair<std::optional<int>, bool> announced_;  // The stretch, and whether the clock ran.
+
   mutable std::mutex listeners_mutex_;
   mutable std::vector<const Listener*> listeners_;
-  mutable std::mutex mutex_;
+  mutable std::mutex events_mutex_;
   std::vector<Marker> markers_;
   std::array<Time, 64> keyframe_requests_{};  // The latest ones; older ones are long encoded.
   std::size_t request_count_ = 0;

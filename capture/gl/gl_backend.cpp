@@ -1,4 +1,4 @@
-#include "capture/gl/gl_feed.hpp"
+#include "capture/gl/gl_backend.hpp"
 
 #include <algorithm>
 
@@ -19,237 +19,150 @@ Size likely_capture_size(const GlContext& context) {
 
 }  // namespace
 
-GlFeed::GlFeed(std::shared_ptr<GlContext> context, const GpuWork& work, Intake& intake,
-               RecordingState& recording_state, FrameSink& sink, Blending* blending)
+GlBackend::GlBackend(std::shared_ptr<GlContext> context, const GpuWork& work, Feed& feed,
+                     FrameSink& sink)
     : context_(std::move(context)),
-      intake_(intake),
-      recording_state_(recording_state),
+      feed_(feed),
       sink_(sink),
-      blending_(blending ? *blending : plain_),
-      cpu_sums_(intake, recording_state, sink, &blending_),
-      reader_(work, blending_, intake.offline()),
-      ring_(*context_, intake.offline() ? offline_slots : realtime_slots, *this,
-            work.completion_markers) {}
+      reader_(work, feed.blending(), offline_),
+      ring_(*context_, offline_ ? offline_slots : realtime_slots, *this, work.completion_markers) {}
 
-GlFeed::~GlFeed() { recording_state_.count(&Stats::buffer_bytes, -counted_bytes_); }
-
-template <class Work>
-void GlFeed::watching_gl(Work&& work) {
-  collected_at_ = intake_.clock_now();
-  try {
-    work();
-  } catch (const Failure& failure) {
-    // After a reset in mid-call, GL answers as if the host's source were bad.
-    const bool is_lost = context_->presence() == GlContext::Presence::lost;
-    if (failure.code() != ErrorCode::gl && !is_lost) throw;
-    if (is_lost) ring_.abandon();
-    if (is_lost) recording_state_.watch([&] { context_->require_current(); });
-    recording_state_.fail({failure.code(), failure.what()});
-  }
+GlBackend::~GlBackend() {
+  feed_.remove(*this);
+  feed_.state().count(&Stats::buffer_bytes, -counted_bytes_);
 }
 
 template <class Work>
-void GlFeed::with_gl(Work&& work) {
-  watching_gl([&] {
-    context_->require_current();
+void GlBackend::with_gl(Work&& work) {
+  try {
     StateGuard guard(*context_);
     work(guard);
-  });
-}
-
-void GlFeed::prepare() {
-  if (intake_.offline() || context_->features().software || !context_->seems_current()) return;
-  with_gl([&](StateGuard& guard) {
-    const Size capture = likely_capture_size(*context_);
-    const int factor = blending_.options().supersample;
-    const Size frame{std::max(1, capture.width / factor), std::max(1, capture.height / factor)};
-    reader_.prepare(guard, frame, intake_.canvas_for(frame));
-    ring_.reserve(guard, offline_slots, std::ptrdiff_t{4} * capture.width * capture.height);
-    count_buffers();
-  });
-}
-
-template <class Read>
-bool GlFeed::close_frame(Size size, std::optional<Time> time, Read&& read) {
-  const std::optional<Tick> tick = intake_.due(size, time);
-  if (!tick) return collect_if_neglected(), false;
-  const StageTimer timer(recording_state_, &Stats::capture_time);
-  bool is_taken = false;
-  with_gl([&](StateGuard& guard) {
-    ring_.collect(guard);
-    if (!make_room(guard, *tick)) return;
-    intake_.admit(*tick, size, [&] { note(read(guard, intake_.canvas_for(size)), *tick, size); });
-    is_taken = true;
-    // A software renderer has finished already, and the pixels are still in cache.
-    if (context_->features().software) ring_.collect(guard);
-  });
-  return is_taken;
-}
-
-void GlFeed::note(const SourceReader::Submitted& submitted, Tick tick, Size size) {
-  in_flight_[submitted.slot] = {tick, size, intake_.canvas_for(size), submitted.planes,
-                                submitted.needs_blending};
-  if (submitted.needs_blending) {
-    blending_.overlay().freeze();
-    blendings_[submitted.slot] = blending_;
+  } catch (const Failure&) {
+    // After a reset in mid-call, GL answers as if the host's source were bad.
+    if (context_->presence() != GlContext::Presence::lost) throw;
+    ring_.abandon();
+    context_->require_current();
+    throw;
   }
-  recording_state_.count(&Stats::bytes_read_back, submitted.bytes);
-  count_buffers();
 }
 
-void GlFeed::count_buffers() {
-  recording_state_.count(&Stats::buffer_bytes, ring_.buffer_bytes() - counted_bytes_);
-  counted_bytes_ = ring_.buffer_bytes();
+void GlBackend::prepare() {
+  if (offline_ || context_->features().software || !context_->seems_current()) return;
+  feed_.state().catch_failure([&] {
+    with_gl([&](StateGuard& guard) {
+      context_->require_current();
+      const Size capture = source_.width > 0 && source_.height > 0
+                               ? Size{source_.width, source_.height}
+                               : likely_capture_size(*context_);
+      const int factor = feed_.blending().options().supersample;
+      const Size frame{std::clamp(capture.width / factor, 1, max_side),
+                       std::clamp(capture.height / factor, 1, max_side)};
+      reader_.prepare(guard, frame, feed_.canvas_for(frame));
+      if (ring_.buffer_bytes() > 0) return;
+      ring_.reserve(guard, offline_slots, std::ptrdiff_t{4} * capture.width * capture.height);
+      count_buffers();
+    });
+  });
+}
+
+void GlBackend::submit(const FrameRequest& request) {
+  const bool has_capture = request.sub_frame.weight > 0;
+  if (!has_capture && sum_is_on_cpu_) return cpu_sums_.submit(request);
+  with_gl([&](StateGuard& guard) {
+    if (has_capture && sum_on_cpu(guard, request)) return;
+    const SourceReader::Submitted submitted =
+        has_capture ? reader_.read(guard, ring_, source_, request.canvas, request.sub_frame)
+                    : reader_.read_sum(guard, ring_, request.canvas, request.sub_frame);
+    InFlight& frame = track(submitted, request);
+    if (submitted.needs_blending) frame.blending = feed_.blending().snapshot();
+    if (!request.tick) ring_.hold_as_spare();
+  });
+}
+
+void GlBackend::accumulate(const FrameRequest& request) {
+  with_gl([&](StateGuard& guard) {
+    // Only an attempt shows that the GPU cannot sum.
+    sum_is_on_cpu_ = sum_on_cpu(guard, request) ||
+                     (!reader_.accumulate(guard, source_, request.canvas, request.sub_frame) &&
+                      sum_on_cpu(guard, request));
+  });
 }
 
 // It waits for each readback, so it is only for offline work.
-bool GlFeed::sum_on_cpu(const Source& source) {
-  const Blending::Options& options = blending_.options();
+bool GlBackend::sum_on_cpu(StateGuard& guard, const FrameRequest& request) {
+  const Blending::Options& options = feed_.blending().options();
   const bool sums = options.sub_frames > 1 || options.supersample > 1;
-  if (!sums || !intake_.offline() || !reader_.sums_on_cpu(context_->features())) return false;
-  check_size({source.width, source.height}, "the frame");
-  bool is_read = true;
-  with_gl([&](StateGuard& guard) {
-    ring_.drain(guard);
-    const std::optional<SubmittedPicture> submitted = reader_.read_to_sum(guard, ring_, source);
-    is_read = submitted.has_value();
-    if (!submitted) return;
-    note({*submitted}, blending_.next().frame, {});
-    in_flight_[submitted->slot].is_to_be_summed = true;
-    last_time_ = source.time;
-    ring_.drain(guard);
-  });
-  return is_read;
+  if (!sums || !offline_ || !reader_.sums_on_cpu(context_->features())) return false;
+  while (!ring_.has_room()) ring_.wait(guard);
+  const std::optional<SubmittedPicture> submitted = reader_.read_to_sum(guard, ring_, source_);
+  if (!submitted) return false;
+  track(*submitted, request).is_to_be_summed = true;
+  ring_.drain(guard);
+  return true;
 }
 
-bool GlFeed::sum_on_gpu(const Source& source, Size size, const SubFrame& sub_frame) {
-  check_size(size, "the frame");
-  bool is_summed = true;
+GlBackend::InFlight& GlBackend::track(const SubmittedPicture& submitted,
+                                      const FrameRequest& request) {
+  feed_.state().count(&Stats::bytes_read_back, submitted.bytes);
+  count_buffers();
+  return in_flight_[submitted.slot] = {request, submitted.planes};
+}
+
+void GlBackend::count_buffers() {
+  feed_.state().count(&Stats::buffer_bytes, ring_.buffer_bytes() - counted_bytes_);
+  counted_bytes_ = ring_.buffer_bytes();
+}
+
+void GlBackend::collect(When when) {
+  if (when == When::other_thread) return ring_.collect_without_gl();
+  if (when == When::after_submit) cpu_sums_.collect(when);
+  // A software renderer has finished already, and the pixels are still in cache.
+  if (when == When::after_submit && !context_->features().software) return;
   with_gl([&](StateGuard& guard) {
+    const bool is_poll_enough = when == When::no_frame_due && ring_.can_poll() &&
+                                (ring_.pending() == 0 ? is_reachable() : context_->seems_current());
+    if (!is_poll_enough && when != When::after_submit) context_->require_current();
     ring_.collect(guard);
-    is_summed = reader_.accumulate(guard, source, intake_.canvas_for(size), sub_frame);
   });
-  return is_summed;
 }
 
-bool GlFeed::capture(const Source& source) {
-  if (intake_.paused()) return collect(), false;
-  const SubFrame sub_frame = blending_.next();
-  const Size size = blending_.frame_size({source.width, source.height});
-  const bool counts = sub_frame.weight > 0 && size.width != 0 && size.height != 0;
-  if (counts && sum_on_cpu(source)) return sub_frame.closes;
-  bool is_taken = false;
-  if (sub_frame.closes) {
-    is_taken = close_frame(size, source.time, [&](StateGuard& guard, Size canvas) {
-      return reader_.read(guard, ring_, source, canvas, sub_frame);
-    });
-    reader_.discard_sub_frames();
-  } else if (!counts) {
-    collect_if_neglected();
-  } else if (!sum_on_gpu(source, size, sub_frame) && sum_on_cpu(source)) {
-    return false;
+void GlBackend::wait() {
+  with_gl([&](StateGuard& guard) { ring_.wait(guard); });
+}
+
+void GlBackend::release_spare(Tick tick) {
+  in_flight_[*ring_.spare()].request.tick = tick;
+  ring_.release_spare();
+}
+
+Counter GlBackend::lack_of_room() const {
+  if (ring_.has_room()) return nullptr;
+  return ring_.pending() > ring_.lent() ? &Stats::dropped_gpu_busy : &Stats::dropped_converter_busy;
+}
+
+void GlBackend::on_ready(int slot, std::uint8_t* pixels, FrameLease lease, bool provisional) {
+  const auto& [request, planes, is_to_be_summed, blending] = in_flight_[slot];
+  if (is_to_be_summed) {
+    cpu_sums_.with(view_of(planes.over(pixels)));
+    return request.tick ? cpu_sums_.submit(request) : cpu_sums_.accumulate(request);
   }
-  last_time_ = source.time;
-  blending_.advance();
-  return is_taken;
+  sink_.deliver({*request.tick, request.canvas, planes.over(pixels), std::move(lease), provisional,
+                 blending ? &*blending : nullptr, request.tag});
 }
 
-bool GlFeed::capture_spare(const Source& source) {
-  const Size size = blending_.frame_size({source.width, source.height});
-  if (size.width == 0 || size.height == 0) return false;
-  check_size(size, "the frame");
-  with_gl([&](StateGuard& guard) {
-    ring_.collect(guard);
-    if (!ring_.has_room()) return;
-    note(reader_.read(guard, ring_, source, intake_.canvas_for(size), {}), 0, size);
-    ring_.hold_as_spare();
-  });
-  return ring_.spare().has_value();
-}
-
-void GlFeed::admit_spare(std::optional<Time> now) {
-  const std::optional<Tick> tick = ring_.spare() ? intake_.due_after_all(now) : std::nullopt;
-  if (!tick || recording_state_.in_flight() >= RecordingState::max_in_flight) return;
-  InFlight& frame = in_flight_[*ring_.spare()];
-  frame.tick = *tick;
-  intake_.admit(*tick, frame.size, [&] { ring_.release_spare(); });
-  if (recording_state_.stats().skipped > 0) recording_state_.count(&Stats::skipped, -1);
-}
-
-void GlFeed::close_shutter() {
-  cpu_sums_.close_shutter();
-  if (!reader_.sum_weight().open() || context_->presence() != GlContext::Presence::current) return;
-  close_frame(reader_.sum_weight().size(), last_time_, [&](StateGuard& guard, Size canvas) {
-    return reader_.read_sub_frames(guard, ring_, canvas);
-  });
-  reader_.discard_sub_frames();
-}
-
-bool GlFeed::make_room(StateGuard& guard, Tick tick) {
-  while (intake_.offline() && !ring_.has_room()) ring_.wait(guard);
-  if (ring_.has_room()) return intake_.has_room_for(tick);
-  intake_.drop(tick, ring_.pending() > ring_.lent() ? &Stats::dropped_gpu_busy
-                                                    : &Stats::dropped_converter_busy);
-  return false;
-}
-
-void GlFeed::collect() {
-  if (ring_.idle()) return;
-  if (ring_.can_poll() && context_->seems_current()) return watching_gl([&] { ring_.poll(); });
-  with_gl([&](StateGuard& guard) { ring_.collect(guard); });
-}
-
-// On Mesa even the poll of a fence waits for the driver's thread.
-void GlFeed::collect_if_neglected() {
-  const bool has_work = ring_.pending() > 0 || !ring_.can_poll();
-  const bool is_neglected = has_work && intake_.clock_now() - collected_at_ > longest_neglect;
-  if (is_neglected || context_is_elsewhere()) collect();
-}
-
-bool GlFeed::collect_without_gl(Time now) {
-  admit_spare(now);
-  ring_.collect_without_gl();
-  return ring_.pending() > 0 || ring_.spare();
-}
-
-void GlFeed::flush() {
-  with_gl([&](StateGuard& guard) {
-    admit_spare(std::nullopt);
-    ring_.drain(guard);
-  });
-}
-
-void GlFeed::finish() noexcept {
-  if ((!ring_.idle() || ring_.spare()) && !context_is_elsewhere())
-    recording_state_.watch([&] { flush(); });
-  if (!ring_.idle()) ring_.abandon();
-}
-
-bool GlFeed::context_is_elsewhere() const { return !context_->handle().is_current(); }
-
-void GlFeed::on_ready(int slot, std::uint8_t* pixels, FrameLease lease, bool provisional) {
-  const InFlight& frame = in_flight_[slot];
-  if (frame.is_to_be_summed) {
-    FrameView view = view_of(frame.planes.over(pixels));
-    view.time = last_time_;
-    return cpu_sums_.submit(view);
-  }
-  sink_.deliver({frame.tick, frame.canvas, frame.planes.over(pixels), std::move(lease), provisional,
-                 frame.needs_blending ? &blendings_[slot] : nullptr});
-}
-
-void GlFeed::on_confirmed(int slot) {
+void GlBackend::on_confirmed(int slot) {
   if (!in_flight_[slot].is_to_be_summed) sink_.confirm(true);
 }
 
-void GlFeed::on_lost(int slot, ReadbackRing::Loss loss, bool was_ready) {
-  const Tick tick = in_flight_[slot].tick;
+void GlBackend::on_lost(int slot, ReadbackRing::Loss loss, bool was_ready) {
+  const FrameRequest& request = in_flight_[slot].request;
+  const Tick tick = request.tick.value_or(request.sub_frame.frame);
   const bool abandoned = loss == ReadbackRing::Loss::abandoned;
-  recording_state_.drop(tick, abandoned ? &Stats::dropped_abandoned : &Stats::dropped_unreadable);
+  feed_.state().drop(tick, abandoned ? &Stats::dropped_abandoned : &Stats::dropped_unreadable);
   if (was_ready && !in_flight_[slot].is_to_be_summed) sink_.confirm(false);
-  if (!abandoned && intake_.offline()) {
+  if (!abandoned && offline_) {
     const bool mapping = loss == ReadbackRing::Loss::map_failed;
-    recording_state_.fail(
+    feed_.state().fail(
         {ErrorCode::gl, fmt::format("frame {} is lost: {} failed for its pixel buffer", tick,
                                     mapping ? "glMapBufferRange" : "glUnmapBuffer")});
   }

@@ -19,9 +19,6 @@ class GpuAccumulator {
   ShaderParameters bind_last(StateGuard& guard, const ShaderInput& capture,
                              const SubFrame& sub_frame);
 
-  void discard() { sum_weight_ = {}; }
-  const SumWeight& sum_weight() const { return sum_weight_; }
-
  private:
   ShaderParameters bind(StateGuard& guard, const ShaderInput& capture, const SubFrame& sub_frame);
 

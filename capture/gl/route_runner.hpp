@@ -22,9 +22,6 @@ class RouteRunner {
                         const Surface& copy, const SubFrame& sub_frame, Size canvas,
                         ReadbackRing& ring);
 
-  void discard_sub_frames() { accumulator_.discard(); }
-  const SumWeight& sum_weight() const { return accumulator_.sum_weight(); }
-
  private:
   ShaderSet& shaders_;
   const Blending& blending_;

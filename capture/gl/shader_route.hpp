@@ -22,7 +22,7 @@ struct GpuWork {
   Colour colour{};
   bool deep = false;  // The video has more than 8 bits, so a frame that has too is read as floats.
   bool sum = true;    // Sub-frames and supersamples. If not, it still sums what is not plain bytes.
-  bool completion_markers = false;  // For GlFeed::collect_without_gl.
+  bool completion_markers = false;  // For collecting from another thread.
 };
 
 /// What matters about a capture for its route.

@@ -124,12 +124,11 @@ std::optional<SubmittedPicture> SourceReader::read_to_sum(StateGuard& guard, Rea
   });
 }
 
-SourceReader::Submitted SourceReader::read_sub_frames(StateGuard& guard, ReadbackRing& ring,
-                                                      Size canvas) {
+SourceReader::Submitted SourceReader::read_sum(StateGuard& guard, ReadbackRing& ring, Size canvas,
+                                               const SubFrame& sub_frame) {
   const std::optional<ShaderRoute> route = usable_route(guard, input_kind_, canvas);
   if (route) {
-    return {
-        runner_.read(guard, *route, input_, copied_, sum_weight().nothing_more(), canvas, ring)};
+    return {runner_.read(guard, *route, input_, copied_, sub_frame, canvas, ring)};
   }
   const Surface shown = screen_.as_shown(guard, copied_, input_.linear);
   return {read_bytes(guard, ring, shown, input_.rows), true};

@@ -37,10 +37,8 @@ class SourceReader {
   std::optional<SubmittedPicture> read_to_sum(StateGuard& guard, ReadbackRing& ring,
                                               const Source& source);
 
-  /// Reads the open frame as it is.
-  Submitted read_sub_frames(StateGuard& guard, ReadbackRing& ring, Size canvas);
-  void discard_sub_frames() { runner_.discard_sub_frames(); }
-  const SumWeight& sum_weight() const { return runner_.sum_weight(); }
+  /// Reads the sum so far as a frame. `sub_frame` has no weight.
+  Submitted read_sum(StateGuard& guard, ReadbackRing& ring, Size canvas, const SubFrame& sub_frame);
 
  private:
   template <class Work>

@@ -7,11 +7,11 @@
 namespace reel {
 
 SourceQueue::SourceQueue(PcmFormat format, bool planar, bool waits,
-                         std::shared_ptr<const TimelineEvents> events)
+                         std::shared_ptr<const Timeline> timeline)
     : format_(format),
       planar_(planar),
       waits_(waits),
-      events_(std::move(events)),
+      timeline_(std::move(timeline)),
       sample_bytes_(av_get_bytes_per_sample(format.samples)),
       frame_bytes_(sample_bytes_ * format.channels),
       capacity_(std::size_t{2} * format.rate),
@@ -19,9 +19,9 @@ SourceQueue::SourceQueue(PcmFormat format, bool planar, bool waits,
       blocks_(4096) {}
 
 void SourceQueue::push(const void* samples, std::size_t count) noexcept {
-  const std::optional<int> segment = events_->timeline.stretch();
+  const std::optional<int> segment = timeline_->segment();
   if (!segment || samples == nullptr || closed_) return;
-  const Time now = events_->timeline.now();
+  const Time now = timeline_->now();
   const std::int64_t start = samples_offered_;
   samples_offered_ += static_cast<std::int64_t>(count);
   const auto index_of = [&](std::int64_t sample) -> std::size_t {

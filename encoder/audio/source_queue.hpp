@@ -3,7 +3,7 @@
 #include <atomic>
 #include <vector>
 
-#include "capture/core/timeline_events.hpp"
+#include "capture/core/timeline.hpp"
 #include "encoder/ffmpeg/resampler.hpp"
 
 namespace reel {
@@ -19,8 +19,7 @@ class SourceQueue {
   };
 
   /// With `waits`, a push into a full buffer waits; otherwise it is dropped.
-  SourceQueue(PcmFormat format, bool planar, bool waits,
-              std::shared_ptr<const TimelineEvents> events);
+  SourceQueue(PcmFormat format, bool planar, bool waits, std::shared_ptr<const Timeline> timeline);
 
   /// Lets through only these of the samples that are pushed. Call it before the first push.
   void keep_only(std::int64_t first, std::int64_t end) {
@@ -49,7 +48,7 @@ class SourceQueue {
   PcmFormat format_;
   bool planar_;
   bool waits_;
-  std::shared_ptr<const TimelineEvents> events_;
+  std::shared_ptr<const Timeline> timeline_;
   std::size_t sample_bytes_;
   std::size_t frame_bytes_;
   std::size_t capacity_;  // In samples of one channel.

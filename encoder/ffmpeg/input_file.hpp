@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/clock.hpp"
-#include "capture/core/timeline_events.hpp"
+#include "capture/core/timeline.hpp"
 #include "encoder/ffmpeg/file_io.hpp"
 
 namespace reel {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/core/timeline_events.hpp"
+#include "capture/core/timeline.hpp"
 #include "encoder/ffmpeg/containers.hpp"
 
 namespace reel {

@@ -19,7 +19,7 @@ void ClipOutput::write(const Packet& packet) {
 
 void ClipOutput::finish() {
   options_.with_path_in_errors([&] {
-    muxer_->finish(context_.events().markers_in(origin_, muxer_->end()));
+    muxer_->finish(context_.timeline().markers_in(origin_, muxer_->end()));
     io_.finish();
     if (std::filesystem::exists(options_.path)) draft_.file().sync();  // There is a file to lose.
     draft_.publish(options_.overwrite);

@@ -48,7 +48,7 @@ void FileOutput::write(const Packet& packet) {
 }
 
 void FileOutput::finish() {
-  const std::vector<Marker> markers = context_.events().markers_in(origin_, muxer_->end());
+  const std::vector<Marker> markers = context_.timeline().markers_in(origin_, muxer_->end());
   writing([&] {
     if (file_.was_deleted()) fail(ErrorCode::io, "it was deleted while it was being written");
     muxer_->finish(markers);

@@ -42,7 +42,7 @@ bool StreamOutput::is_wanted(const Packet& packet) {
   }
   if (now < next_attempt_ || (lag > 1s && !last_error_.ok())) return false;
   if (!packet.is_video_keyframe() && !std::exchange(keyframe_requested_, true))
-    context_.events().request_keyframe();
+    context_.timeline().request_keyframe();
   return packet.is_video_keyframe();
 }
 

@@ -2,7 +2,7 @@
 
 #include <reel/result.hpp>
 
-#include "capture/core/timeline_events.hpp"
+#include "capture/core/timeline.hpp"
 #include "encoder/packets/packet.hpp"
 
 namespace reel {
@@ -40,7 +40,7 @@ class SinkContext {
 
   /// Whether the packets that wait are the last.
   virtual bool is_closing() const = 0;
-  virtual TimelineEvents& events() const = 0;
+  virtual Timeline& timeline() const = 0;
 
  protected:
   ~SinkContext() = default;

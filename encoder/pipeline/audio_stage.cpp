@@ -8,11 +8,11 @@ namespace reel {
 
 using namespace std::chrono_literals;
 
-AudioStage::AudioStage(bool offline, int niceness, std::shared_ptr<const TimelineEvents> events,
+AudioStage::AudioStage(bool offline, int niceness, std::shared_ptr<const Timeline> timeline,
                        RecordingState& recording_state)
     : offline_(offline),
       niceness_(niceness),
-      events_(std::move(events)),
+      timeline_(std::move(timeline)),
       recording_state_(recording_state) {}
 
 AudioStage::~AudioStage() { close({}); }
@@ -22,7 +22,7 @@ std::shared_ptr<SourceQueue> AudioStage::add_source(PcmFormat format, bool plana
                                                     bool may_add_track) {
   constexpr std::size_t max_tracks = 8;
   constexpr std::size_t max_sources = 64;
-  auto queue = std::make_shared<SourceQueue>(format, planar, offline_, events_);
+  auto queue = std::make_shared<SourceQueue>(format, planar, offline_, timeline_);
   const std::lock_guard lock(mutex_);
   std::erase_if(queues_, [](const auto& queue_ref) { return queue_ref.expired(); });
   if (queues_.size() == max_sources)
@@ -96,7 +96,7 @@ void AudioStage::wake() {
 }
 
 void AudioStage::run() {
-  recording_state_.watch([&] { mix_until_the_end(); });
+  recording_state_.catch_failure([&] { mix_until_the_end(); });
   std::unique_lock lock(mutex_);
   finished_ = true;
   connections_.splice(connections_.end(), new_connections_);
@@ -105,8 +105,8 @@ void AudioStage::run() {
   for (Connection& connection : connections_) {
     for (int track = 0; track < std::ssize(connection.encoders); ++track) {
       const auto write = [&](const Packet& packet) { connection.fanout->write(packet); };
-      recording_state_.watch([&] { connection.encoders[track].flush(write); });
-      recording_state_.watch([&] { connection.fanout->end_stream(track + 1); });
+      recording_state_.catch_failure([&] { connection.encoders[track].flush(write); });
+      recording_state_.catch_failure([&] { connection.fanout->end_stream(track + 1); });
     }
   }
 }
@@ -134,8 +134,8 @@ AudioStage::Snapshot AudioStage::wait_for_snapshot(std::optional<Time> poll_inte
   poll_interval ? void(woken_.wait_for(lock, *poll_interval, take_wake_request))
                 : woken_.wait(lock, take_wake_request);
   // Before the sources are drained, so that all that was pushed by this time is there.
-  const Timeline& timeline = events_->timeline;
-  const Snapshot snapshot{timeline.now(), timeline.stretch().has_value(), expected_encodes_ == 0,
+  const Timeline& timeline = *timeline_;
+  const Snapshot snapshot{timeline.now(), timeline.segment().has_value(), expected_encodes_ == 0,
                           end_};
   const std::vector<TrackSpec> track_specs =
       new_sources_.empty() ? std::vector<TrackSpec>() : track_specs_;

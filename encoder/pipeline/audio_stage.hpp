@@ -12,7 +12,7 @@ namespace reel {
 /// Its thread starts with the first source.
 class AudioStage {
  public:
-  AudioStage(bool offline, int niceness, std::shared_ptr<const TimelineEvents> events,
+  AudioStage(bool offline, int niceness, std::shared_ptr<const Timeline> timeline,
              RecordingState& recording_state);
   ~AudioStage();
 
@@ -64,7 +64,7 @@ class AudioStage {
 
   bool offline_;
   int niceness_;
-  std::shared_ptr<const TimelineEvents> events_;
+  std::shared_ptr<const Timeline> timeline_;
   RecordingState& recording_state_;
 
   std::mutex mutex_;  // For the members down to the blank line; the rest are the thread's.
@@ -80,10 +80,10 @@ class AudioStage {
 
   std::vector<TrackMixer> tracks_;
   std::list<Connection> connections_;
-  TimelineEvents::Listener listener_{*events_, [this] {
-                                       const std::lock_guard lock(mutex_);
-                                       wake();
-                                     }};
+  Timeline::Listener listener_{*timeline_, [this] {
+                                 const std::lock_guard lock(mutex_);
+                                 wake();
+                               }};
   BackgroundThread thread_;
 };
 

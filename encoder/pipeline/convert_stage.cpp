@@ -2,43 +2,25 @@
 
 namespace reel {
 
-ConvertStage::ConvertStage(const VideoSpec& spec, int niceness, EncodeStage& next,
+ConvertStage::ConvertStage(const VideoSpec& spec, EncodeStage& next,
                            RecordingState& recording_state)
     : format_(spec.format),
       colour_(spec.colour),
       next_(next),
       recording_state_(recording_state),
       converter_(spec.colour, spec.cores),
-      changes_(spec.vfr),
-      thread_("reel-convert", niceness, [this] { run(); }) {}
+      changes_(spec.vfr) {}
 
 void ConvertStage::close(Tick end) {
-  if (!closed_.exchange(true)) end_ = end;
-  inbox_.close();
-}
-
-void ConvertStage::run() {
-  while (std::optional<Message> message = inbox_.pop()) {
-    std::visit([&](auto& content) { take(content); }, *message);
-  }
   last_.reset();
-  next_.close(end_);
+  next_.close(end);
 }
 
-void ConvertStage::take(Frame& frame) {
+ConvertedFrame ConvertStage::read(const Frame& frame) {
   ConvertedFrame converted{.tick = frame.tick};
-  if (frame.lease.readable()) recording_state_.watch([&] { converted.pixels = convert(frame); });
-  frame.lease.release();
-  if (frame.provisional) return unconfirmed_.push(std::move(converted));
-  pass_on(std::move(converted));
-}
-
-void ConvertStage::take(Verdict verdict) {
-  ConvertedFrame converted = unconfirmed_.pop();
-  if (verdict.intact) return pass_on(std::move(converted));
-  if (!converted.pixels) return;
-  spoilt_ = std::move(converted.pixels);
-  last_.reset();
+  if (frame.lease.readable())
+    recording_state_.catch_failure([&] { converted.pixels = convert(frame); });
+  return converted;
 }
 
 Av<AVFrame> ConvertStage::convert(const Frame& frame) {
@@ -67,9 +49,14 @@ bool ConvertStage::is_same_as_last(const Picture& picture) {
   return is_same;
 }
 
-void ConvertStage::pass_on(ConvertedFrame converted) {
+void ConvertStage::finish(ConvertedFrame converted, bool intact) {
+  if (!intact && converted.pixels) {
+    corrupt_ = std::move(converted.pixels);
+    last_.reset();
+  }
+  if (!intact) return;
   if (!converted.pixels) return recording_state_.drop(converted.tick, &Stats::dropped_abandoned);
-  if (spoilt_ && share_pixels(*converted.pixels, *spoilt_))
+  if (corrupt_ && share_pixels(*converted.pixels, *corrupt_))
     return recording_state_.drop(converted.tick, &Stats::dropped_unreadable);
   converted.ready_at = monotonic_now();
   next_.deliver(std::move(converted));

@@ -50,7 +50,7 @@ void PacketFanout::end_all(const Status& encoding) {
   const std::lock_guard lock(order_mutex_);
   if (interleaver_) {
     interleaver_->end_all();
-    recording_state_.watch([&] { distribute_ready_packets(); });
+    recording_state_.catch_failure([&] { distribute_ready_packets(); });
   }
   close_outputs(encoding);
 }

@@ -9,10 +9,10 @@ using namespace std::chrono_literals;
 
 // A packet with no data only wakes the thread, to look at its history or its end again.
 
-OutputStage::OutputStage(Setup setup, int niceness, std::shared_ptr<TimelineEvents> events,
+OutputStage::OutputStage(Setup setup, int niceness, std::shared_ptr<Timeline> timeline,
                          RecordingState& recording_state)
     : setup_(std::move(setup)),
-      events_(std::move(events)),
+      timeline_(std::move(timeline)),
       recording_state_(recording_state),
       end_(setup_.end) {
   if (setup_.opens_at_once) sink_ = setup_.make_sink(*this);
@@ -51,12 +51,12 @@ void OutputStage::close(const Status& encoding) {
 
 void OutputStage::stop() {
   Time never = Time::max();
-  end_.compare_exchange_strong(never, events_->request_keyframe());
+  end_.compare_exchange_strong(never, timeline_->request_keyframe());
   queue_.try_push({});
 }
 
 void OutputStage::split() {
-  const Time time = events_->request_keyframe();
+  const Time time = timeline_->request_keyframe();
   const std::lock_guard lock(mutex_);
   if (splits_.size() < max_packets) splits_.push_back(time);
 }
@@ -164,9 +164,9 @@ bool OutputStage::write(const Packet& packet) {
 
 // While no new frames come, as in a pause, the last ones stay inside the encoder until asked for.
 bool OutputStage::keeps_waiting(Time idle_for) {
-  if (!reaches(events_->timeline.upcoming(), end_)) return true;
+  if (!reaches(timeline_->upcoming(), end_)) return true;
   if (reaches(written_to_.value_or(setup_.start), end_)) return false;
-  events_->await_frames_until(end_);
+  timeline_->await_frames_until(end_);
   return idle_for < 5s;
 }
 

@@ -23,7 +23,7 @@ class OutputStage final : public SinkContext, public Promise<void> {
     Time end = Time::max();
   };
 
-  OutputStage(Setup setup, int niceness, std::shared_ptr<TimelineEvents> events,
+  OutputStage(Setup setup, int niceness, std::shared_ptr<Timeline> timeline,
               RecordingState& recording_state);
   ~OutputStage() override { close({}); }
 
@@ -52,7 +52,7 @@ class OutputStage final : public SinkContext, public Promise<void> {
   bool take_split_request(Time time) override;
   Time lag_of(const Packet& packet) const override { return newest_.load() - packet.time; }
   bool is_closing() const override { return closing_ || end_.load() != Time::max(); }
-  TimelineEvents& events() const override { return *events_; }
+  Timeline& timeline() const override { return *timeline_; }
 
  private:
   void run();
@@ -65,7 +65,7 @@ class OutputStage final : public SinkContext, public Promise<void> {
   static constexpr std::size_t max_bytes = std::size_t{64} << 20;
 
   Setup setup_;
-  std::shared_ptr<TimelineEvents> events_;
+  std::shared_ptr<Timeline> timeline_;
   RecordingState& recording_state_;
   std::unique_ptr<PacketSink> sink_;
 

@@ -27,21 +27,20 @@ std::shared_ptr<OutputStage> fed(std::shared_ptr<OutputStage> output, Connect co
 
 }  // namespace
 
-Pipeline::Pipeline(Setup setup, std::shared_ptr<TimelineEvents> events,
-                   RecordingState& recording_state)
+Pipeline::Pipeline(Setup setup, std::shared_ptr<Timeline> timeline, RecordingState& recording_state)
     : rate_(setup.video.rate),
       sound_tail_(setup.sound_tail),
       niceness_(setup.niceness),
       has_replay_(setup.replay.has_value()),
-      events_(std::move(events)),
+      timeline_(std::move(timeline)),
       recording_state_(recording_state),
       fanout_(std::make_shared<PacketFanout>(setup.video.realtime, std::move(setup.replay),
                                              recording_state)),
-      sound_(!setup.video.realtime, niceness_, events_, recording_state),
-      seconds_(sound_, *events_),
-      encode_({setup.video, setup.audio, niceness_, 0, &seconds_}, fanout_, sound_, *events_,
-              recording_state),
-      convert_(setup.video, niceness_, encode_, recording_state) {}
+      sound_(!setup.video.realtime, niceness_, timeline_, recording_state),
+      extra_encodes_(sound_, *timeline_),
+      encode_({setup.video, setup.audio, niceness_, 0, &extra_encodes_}, fanout_, sound_,
+              *timeline_, recording_state),
+      convert_("reel-convert", niceness_, setup.video, encode_, recording_state) {}
 
 Pipeline::~Pipeline() {
   close(0);
@@ -56,7 +55,7 @@ void Pipeline::close(Tick end) {
 void Pipeline::join() {
   convert_.join();
   encode_.join();
-  seconds_.join();
+  extra_encodes_.join();
   sound_.join();
   // The destructor comes here too, so this allocates nothing.
   std::array<std::shared_ptr<OutputStage>, max_outputs> outputs;
@@ -68,7 +67,7 @@ void Pipeline::join() {
 
 std::shared_ptr<OutputStage> Pipeline::add_output(OutputStage::Setup setup,
                                                   std::optional<Time> history_from) {
-  setup.start = history_from ? Time{} : events_->request_keyframe();
+  setup.start = history_from ? Time{} : timeline_->request_keyframe();
   return fed(start_output(std::move(setup)),
              [&](const auto& output) { fanout_->add(output, history_from); });
 }
@@ -76,7 +75,7 @@ std::shared_ptr<OutputStage> Pipeline::add_output(OutputStage::Setup setup,
 std::shared_ptr<OutputStage> Pipeline::add_output(OutputStage::Setup setup, VideoSpec video,
                                                   AudioSpec audio) {
   return fed(start_output(std::move(setup)), [&](const auto& output) {
-    seconds_.add({std::move(video), std::move(audio), niceness_}, output);
+    extra_encodes_.add({std::move(video), std::move(audio), niceness_}, output);
   });
 }
 
@@ -92,7 +91,7 @@ std::shared_ptr<OutputStage> Pipeline::start_output(OutputStage::Setup setup) {
     refuse("a recording may write at most {} outputs at once", max_outputs);
   outputs_.reserve(max_outputs);
   return outputs_.emplace_back(
-      std::make_shared<OutputStage>(std::move(setup), niceness_, events_, recording_state_));
+      std::make_shared<OutputStage>(std::move(setup), niceness_, timeline_, recording_state_));
 }
 
 Status Pipeline::outputs_status() const {

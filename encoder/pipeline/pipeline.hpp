@@ -1,7 +1,7 @@
 #pragma once
 
 #include "encoder/pipeline/convert_stage.hpp"
-#include "encoder/pipeline/second_encodes.hpp"
+#include "encoder/pipeline/extra_encodes.hpp"
 
 namespace reel {
 
@@ -17,7 +17,7 @@ class Pipeline final : public FrameSink {
     Time sound_tail{};  // By how much the sound outlasts the picture.
   };
 
-  Pipeline(Setup setup, std::shared_ptr<TimelineEvents> events, RecordingState& recording_state);
+  Pipeline(Setup setup, std::shared_ptr<Timeline> timeline, RecordingState& recording_state);
   ~Pipeline() override;
 
   void deliver(Frame frame) override { convert_.deliver(std::move(frame)); }
@@ -50,16 +50,16 @@ class Pipeline final : public FrameSink {
   Time sound_tail_;
   int niceness_;
   bool has_replay_;
-  std::shared_ptr<TimelineEvents> events_;
+  std::shared_ptr<Timeline> timeline_;
   RecordingState& recording_state_;
   mutable std::mutex outputs_mutex_;
   std::vector<std::shared_ptr<OutputStage>> outputs_;
   Status earlier_failure_;  // Of an output that has been let go of.
   std::shared_ptr<PacketFanout> fanout_;
   AudioStage sound_;
-  SecondEncodes seconds_;
+  ExtraEncodes extra_encodes_;
   EncodeStage encode_;
-  ConvertStage convert_;
+  SinkThread<ConvertStage> convert_;
 };
 
 }  // namespace reel

@@ -43,7 +43,7 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
   // Its share of the samples may be one more than its length alone would give. The join cuts it.
   if (settings.shard) setup.sound_tail = 1ms;
   if (settings.replay) setup.replay.emplace(time_of(*settings.replay), settings.replay_bytes);
-  pipeline_ = std::make_unique<Pipeline>(std::move(setup), events_, recording_state);
+  pipeline_ = std::make_unique<Pipeline>(std::move(setup), timeline_, recording_state);
   if (!first) return;
   first->opens_at_once = true;
   first_output_ = pipeline_->add_output(std::move(*first));
@@ -153,7 +153,7 @@ std::shared_ptr<OutputStage> Encoding::save_replay(const std::string& path, Repl
       refuse("{} does not hold what {} has encoded; name the file .mkv",
              destination.container().name, video_.encoder->name);
     }
-    const Time now = events_->timeline.upcoming();
+    const Time now = timeline_->upcoming();
     clip.end = now + span.after;
     return pipeline_->add_output(std::move(clip), now - std::min(now, span.before));
   });

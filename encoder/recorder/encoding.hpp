@@ -14,8 +14,8 @@ struct Container;
 class Encoding {
  public:
   /// With an empty `output` there is only the replay buffer.
-  Encoding(const std::string& output, const Settings& settings,
-           std::shared_ptr<TimelineEvents> events, RecordingState& recording_state);
+  Encoding(const std::string& output, const Settings& settings, std::shared_ptr<Timeline> timeline,
+           RecordingState& recording_state);
 
   /// Shares the first encode if that suits the output, and else makes a second.
   std::shared_ptr<OutputStage> add_output(const std::string& output);

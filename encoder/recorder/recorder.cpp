@@ -86,7 +86,7 @@ Status Recorder::resume() {
   return attempt([&] { checked(recording_).set_paused(false); });
 }
 
-bool Recorder::paused() const { return recording_ && recording_->intake().paused(); }
+bool Recorder::paused() const { return recording_ && recording_->timeline().is_paused(); }
 
 Status Recorder::mark(const std::string& title) {
   return attempt([&] { checked(recording_).mark(title); });

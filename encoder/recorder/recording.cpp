@@ -4,8 +4,9 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
-#include "capture/core/callback_sink.hpp"
-#include "capture/gl/gl_feed.hpp"
+#include "capture/core/frame_callback.hpp"
+#include "capture/core/sink_thread.hpp"
+#include "capture/gl/gl_backend.hpp"
 #include "encoder/recorder/plan.hpp"
 #include "encoder/recorder/settings.hpp"
 #include "encoder/recorder/shard.hpp"
@@ -14,20 +15,20 @@ namespace reel {
 
 Recording::Recording(const Settings& settings, Clock clock)
     : convert_((check_ranges(settings), settings.convert)),
-      events_(std::make_shared<TimelineEvents>(std::move(clock))),
-      intake_({settings.fps, settings.mode == Mode::offline, settings.size}, events_->timeline,
-              recording_state_),
-      blending_(plan_blending(settings)) {}
+      timeline_(std::make_shared<Timeline>(std::move(clock), settings.fps,
+                                           settings.mode == Mode::offline)),
+      feed_(*timeline_, recording_state_, settings.size, plan_blending(settings)) {}
 
 Recording::Recording(const std::string& output, const Settings& settings, Clock clock)
     : Recording(settings, std::move(clock)) {
-  sink_ = &encoding_.emplace(output, settings, events_, recording_state_).pipeline();
+  sink_ = &encoding_.emplace(output, settings, timeline_, recording_state_).pipeline();
 }
 
 Recording::Recording(FrameCallback callback, const Settings& settings, Clock clock)
     : Recording(settings, std::move(clock)) {
-  callback_ = std::make_unique<CallbackSink>(std::move(callback), settings.fps,
-                                             niceness_of(settings.priority), recording_state_);
+  callback_ = std::make_unique<SinkThread<FrameCallbackHandler>>(
+      "reel-callback", niceness_of(settings.priority), std::move(callback), settings.fps,
+      recording_state_);
   sink_ = callback_.get();
 }
 
@@ -38,17 +39,16 @@ Recording::~Recording() {
 void Recording::attach(std::shared_ptr<GlContext> context) {
   check_running();
   if (!context) refuse("the Gl has been moved from");
-  if (gl_feed_) fail(ErrorCode::wrong_state, "the recorder still has a context; detach it first");
+  if (gl_) fail(ErrorCode::wrong_state, "the recorder still has a context; detach it first");
   const GpuWork work =
       encoding_ ? plan_gpu_work(convert_, encoding_->video(), context->features()) : GpuWork{};
-  gl_feed_ = std::make_unique<GlFeed>(std::move(context), work, intake_, recording_state_, *sink_,
-                                      &blending_);
-  gl_feed_->prepare();
+  gl_ = std::make_unique<GlBackend>(std::move(context), work, feed_, *sink_);
+  gl_->prepare();
 }
 
 void Recording::detach() {
   check_caller();
-  if (gl_feed_ && !gl_feed_->idle() && gl_feed_->context_is_elsewhere()) {
+  if (!feed_.is_idle() && !feed_.is_reachable()) {
     log(LogLevel::warning, "detached while the context was not current; frames in flight are lost");
   }
   release_context();
@@ -58,7 +58,7 @@ void Recording::detach() {
 // Many hosts ignore what a capture returns, so the first refusal is also logged, and kept for
 // `stop`.
 template <class Work>
-void Recording::feeding(Work&& work) {
+void Recording::take_frame(Work&& work) {
   if (finished_) return collect_last_frames();
   check_running();
   try {
@@ -70,97 +70,83 @@ void Recording::feeding(Work&& work) {
     }
     throw;
   }
-  events_->announce_start();
   check_running();
 }
 
 void Recording::poll() {
   if (finished_) return collect_last_frames();
   check_running();
-  if (gl_feed_ && !gl_feed_->idle()) gl_feed_->collect();
+  feed_.collect();
   check_running();
 }
 
 void Recording::collect_if_current() {
-  if (!end_ && gl_feed_ && !gl_feed_->idle() && !gl_feed_->context_is_elsewhere())
-    gl_feed_->collect();
-}
-
-// A frame from memory must not overtake those that are still being read back.
-bool Recording::make_way_for(const FrameView& frame) {
-  if (!gl_feed_ || gl_feed_->idle()) return true;
-  intake_.offline() ? gl_feed_->flush() : gl_feed_->collect();
-  if (gl_feed_->idle()) return true;
-  if (const auto tick = intake_.due({frame.width, frame.height}, frame.time))
-    intake_.drop(*tick, &Stats::dropped_gpu_busy);
-  return false;
+  if (!end_ && feed_.is_reachable()) feed_.collect();
 }
 
 void Recording::capture(const Source& source) {
-  feeding([&] {
-    if (!gl_feed_) fail(ErrorCode::wrong_state, "the recorder has no GL context; attach one first");
-    gl_feed_->capture(source);
+  take_frame([&] {
+    if (!gl_) fail(ErrorCode::wrong_state, "the recorder has no GL context; attach one first");
+    feed_.capture(gl_->with(source));
   });
 }
 
 void Recording::submit(const FrameView& frame) {
-  feeding([&] {
-    if (!make_way_for(frame)) return;
-    if (!memory_feed_) memory_feed_.emplace(intake_, recording_state_, *sink_, &blending_);
-    memory_feed_->submit(frame);
+  take_frame([&] {
+    if (!memory_) memory_.emplace(feed_, *sink_);
+    feed_.capture(memory_->with(frame));
   });
 }
 
 void Recording::relay(const FrameView& frame, Time drawn_at) {
   if (frame.time) refuse("a relayed frame has the moment when it was drawn, and no other time");
   // As for a host's time, a wrong unit or clock must not fill the disk with repeats.
-  const double age = seconds_in(events_->timeline.clock_now()) - seconds_in(drawn_at);
-  if (!intake_.offline() && std::abs(age) > 3600) {
+  const double age = seconds_in(timeline_->clock_now()) - seconds_in(drawn_at);
+  if (!timeline_->is_offline() && std::abs(age) > 3600) {
     refuse("the frame was drawn {:g} s ago; give a moment on the steady clock within an hour", age);
   }
-  recording_state_.expect_late_frames();
-  intake_.backdate(drawn_at);
+  timeline_->backdate(drawn_at);
   const Status submitted = attempt([&] { submit(frame); });
-  intake_.backdate(std::nullopt);
+  timeline_->backdate(std::nullopt);
   submitted.value();
 }
 
 void Recording::set_overlay(const Overlay& overlay) {
-  const bool had_overlay = static_cast<bool>(blending_.overlay());
-  blending_.overlay().set(overlay);
-  if (gl_feed_ && !had_overlay && blending_.overlay()) gl_feed_->prepare();
+  const bool had_overlay = static_cast<bool>(feed_.blending().overlay());
+  feed_.blending().overlay().set(overlay);
+  if (gl_ && !had_overlay && feed_.blending().overlay()) gl_->prepare();
 }
 
 void Recording::mark(const std::string& title) {
   running_encoding();
-  if (blending_.is_in_range()) events_->mark(title);
+  if (feed_.schedule().is_in_range()) timeline_->mark(title);
 }
 
 void Recording::set_paused(bool paused, std::optional<Time> since) {
   check_running();
   collect_if_current();
-  intake_.set_paused(paused, since);
-  events_->announce_start();
+  timeline_->set_paused(paused, since);
 }
 
 void Recording::stop() {
   check_caller();
-  close_shutter();
+  close_open_frame();
   end_here();
   release_context();
   if (finished_) return Pending<void>(finished_).result().value();
   sink_->close(*end_);
   const Status finished = wait_until_finished();
-  memory_feed_.reset();
+  if (memory_) feed_.remove(*memory_);
+  memory_.reset();
   finished.value();
 }
 
 Pending<void> Recording::stop_async() {
   check_caller();
   if (finished_) return Pending<void>(finished_);
-  close_shutter();
+  close_open_frame();
   end_here();
-  if (intake_.offline()) release_context();
+  if (timeline_->is_offline()) release_context();
   auto finished = std::make_shared<Promise<void>>();
   finisher_ = BackgroundThread("reel-stop", 0, [this, finished] {
     // Only the host's thread can collect the last frames, and it may not call again.
@@ -175,8 +161,8 @@ Pending<void> Recording::stop_async() {
 
 void Recording::collect_last_frames() {
   check_caller();
-  if (gl_feed_ && !gl_feed_->idle()) gl_feed_->collect();
-  if (!gl_feed_ || gl_feed_->idle()) frames_are_in_.keep({});
+  feed_.collect();
+  if (feed_.is_idle()) frames_are_in_.keep({});
 }
 
 Status Recording::wait_until_finished() {
@@ -185,7 +171,7 @@ Status Recording::wait_until_finished() {
     recording_state_.drop_all(&Stats::dropped_abandoned);
     status().value();
     if (encoding_) encoding_->pipeline().outputs_status().value();
-    if (intake_.started()) return;
+    if (timeline_->has_started()) return;
     explained([] { return "no frame was recorded"; }, [&] { first_refusal_.value(); });
   });
 }
@@ -202,9 +188,9 @@ Encoding& Recording::running_encoding() {
 }
 
 std::shared_ptr<SourceQueue> Recording::add_audio(const AudioFormat& format) {
-  const Blending::Options& frames = blending_.options();
+  const Blending::Options& frames = feed_.blending().options();
   Encoding& encoding = running_encoding();
-  if (frames.first_frame > 0 && blending_.next().frame > 0) {
+  if (frames.first_frame > 0 && feed_.schedule().next().frame > 0) {
     fail(ErrorCode::wrong_state,
          "frame-range and shard count the samples, so add each source before the first capture");
   }
@@ -212,7 +198,7 @@ std::shared_ptr<SourceQueue> Recording::add_audio(const AudioFormat& format) {
   // As much of a delay as has passed by the first frame is applied by keeping earlier samples.
   AudioFormat rest = format;
   if (rest.delay > Time{}) rest.delay -= std::min(rest.delay, time_of(frames.first_frame, rate));
-  std::shared_ptr<SourceQueue> inlet = encoding.add_audio(rest, !intake_.started());
+  std::shared_ptr<SourceQueue> inlet = encoding.add_audio(rest, !timeline_->has_started());
   // The mixer itself cuts what an early source has before the first frame.
   const std::int64_t delay = std::llround(seconds_in(format.delay) * format.rate);
   const auto sample_of = [&](std::int64_t frame) {
@@ -239,9 +225,9 @@ void Recording::check_running() {
   check_caller();
   const Status so_far = status();
   if (!so_far && !end_) {
-    // The workers finish the file now, however long the host takes to stop.
+    // The threads finish the file now, however long the host takes to stop.
     end_here();
-    if (intake_.offline()) release_context();
+    if (timeline_->is_offline()) release_context();
     sink_->close(*end_);
   }
   so_far.value();
@@ -249,23 +235,17 @@ void Recording::check_running() {
 }
 
 void Recording::release_context() {
-  if (gl_feed_) gl_feed_->finish();
-  gl_feed_.reset();
+  gl_.reset();
   if (end_) frames_are_in_.keep({});
 }
 
-void Recording::close_shutter() {
+void Recording::close_open_frame() {
   if (end_ || recording_state_.failed()) return;
-  recording_state_.watch([&] {
-    if (gl_feed_) gl_feed_->close_shutter();
-    if (memory_feed_) memory_feed_->close_shutter();
-  });
+  recording_state_.catch_failure([&] { feed_.close_open_frame(); });
 }
 
 void Recording::end_here() {
-  if (end_) return;
-  intake_.stop();
-  end_ = intake_.end();
+  if (!end_) end_ = timeline_->stop();
 }
 
 }  // namespace reel

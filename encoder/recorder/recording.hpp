@@ -4,14 +4,15 @@
 #include <reel/settings.hpp>
 
 #include "base/fork_guard.hpp"
-#include "capture/core/memory_feed.hpp"
+#include "capture/core/memory_backend.hpp"
 #include "encoder/recorder/encoding.hpp"
 
 namespace reel {
 
-class GlFeed;
+class GlBackend;
 
-/// What is behind a Recorder: it joins the feeds to a sink, and takes them apart in a safe order.
+/// What is behind a Recorder: it joins the feed and its backends to a sink, and takes them apart in
+/// a safe order.
 class Recording : public ForkGuard {
  public:
   Recording(const std::string& output, const Settings& settings, Clock clock = monotonic_now);
@@ -37,41 +38,38 @@ class Recording : public ForkGuard {
   /// The same, and also if it has stopped or failed.
   Encoding& running_encoding();
 
-  /// Of the sound that goes in, only that of the range of frames is kept.
+  /// Of the audio that goes in, only that of the range of frames is kept.
   std::shared_ptr<SourceQueue> add_audio(const AudioFormat& format);
 
   /// Thread: any.
   Status status();
 
-  Blending& blending() { return blending_; }
-  TimelineEvents& events() const { return *events_; }
-  const Intake& intake() const { return intake_; }
+  Feed& feed() { return feed_; }
+  Timeline& timeline() const { return *timeline_; }
   const RecordingState& recording_state() const { return recording_state_; }
 
  private:
   Recording(const Settings& settings, Clock clock);
 
   template <class Work>
-  void feeding(Work&& work);
-  bool make_way_for(const FrameView& frame);
+  void take_frame(Work&& work);
   void check_caller() const;
   void check_running();
   void release_context();
-  void close_shutter();
+  void close_open_frame();
   void end_here();
   void collect_last_frames();
   Status wait_until_finished();
 
   Convert convert_;
   RecordingState recording_state_;
-  std::shared_ptr<TimelineEvents> events_;
-  Intake intake_;
-  Blending blending_;
+  std::shared_ptr<Timeline> timeline_;
+  Feed feed_;
   std::optional<Encoding> encoding_;
   std::unique_ptr<FrameSink> callback_;
   FrameSink* sink_ = nullptr;
-  std::optional<MemoryFeed> memory_feed_;
-  std::unique_ptr<GlFeed> gl_feed_;
+  std::optional<MemoryBackend> memory_;
+  std::unique_ptr<GlBackend> gl_;
   Status first_refusal_;
   std::optional<Tick> end_;
 

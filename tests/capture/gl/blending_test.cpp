@@ -1,6 +1,6 @@
-// The feeds alone, with no encoder. Each test runs on every kind of context, and from memory.
-#include "capture/core/memory_feed.hpp"
-#include "capture/gl/gl_feed.hpp"
+// The feed alone, with no encoder. Each test runs on every kind of context, and from memory.
+#include "capture/core/memory_backend.hpp"
+#include "capture/gl/gl_backend.hpp"
 #include "encoder/convert/frame_converter.hpp"
 #include "tests/support/gl_spy.hpp"
 #include "tests/support/transfer_formulas.hpp"
@@ -13,14 +13,14 @@ constexpr Rgba opaque_black{0, 0, 0, 255};
 constexpr Rgba opaque_white{255, 255, 255, 255};
 
 struct ImageSink final : FrameSink {
-  explicit ImageSink(RecordingState& to_settle) : recording_state(to_settle) {}
+  explicit ImageSink(RecordingState& state) : recording_state(state) {}
 
   void deliver(Frame frame) override {
     Image& image = images.emplace_back(frame.canvas, Rgba{});
     Picture to = picture_of(image.view());
     to.layout.alpha = true;
     EXPECT_TRUE(FrameConverter(colour, 1).convert(frame, to));
-    recording_state.settle(frame.tick);
+    recording_state.end_frame(frame.tick);
   }
   void confirm(bool /*intact*/) override {}
   void close(Tick /*end*/) override {}
@@ -31,14 +31,14 @@ struct ImageSink final : FrameSink {
   std::vector<Image> images;
 };
 
-struct Feed {
+struct Backend {
   const char* name;
   std::optional<Api> api{};  // With none, frames come from memory.
   bool has_compute = true;
   bool shaders_are_wrong = false;
 };
 
-class BlendingTest : public testing::TestWithParam<Feed> {
+class BlendingTest : public testing::TestWithParam<Backend> {
  protected:
   BlendingTest() {
     const auto& [name, api, has_compute, shaders_are_wrong] = GetParam();
@@ -51,30 +51,25 @@ class BlendingTest : public testing::TestWithParam<Feed> {
   }
 
   void begin(const Blending::Options& options, const GpuWork& work = {}) {
-    blending = Blending(options);
+    feed.emplace(timeline, recording_state, std::nullopt, options);
+    memory.emplace(*feed, sink);
     sink.colour.from_premultiplied = sink.colour.premultiplied = options.premultiplied;
-    if (context)
-      gl_feed.emplace(spy->load().value().context(), work, intake, recording_state, sink,
-                      &blending);
+    if (context) gl.emplace(spy->load().value().context(), work, *feed, sink);
   }
 
   void capture(const Image& image) {
-    if (!context) return memory_feed.submit(image.view());
+    if (!context) return void(feed->capture(memory->with(image.view())));
     const Target target(image.size);
     target.upload(image);
     host->apply(target.framebuffer());
-    gl_feed->capture(target.source());
+    feed->capture(gl->with(target.source()));
     host->expect_untouched();
   }
 
   const std::vector<Image>& end() {
-    memory_feed.close_shutter();
-    if (gl_feed) {
-      gl_feed->close_shutter();
-      gl_feed->finish();
-      gl_feed.reset();
-      EXPECT_EQ(spy->live_objects(), 0);
-    }
+    feed->close_open_frame();
+    gl.reset();
+    EXPECT_EQ(spy ? spy->live_objects() : 0, 0);
     EXPECT_OK(recording_state.status());
     EXPECT_THAT(warnings.messages(), testing::SizeIs(testing::Le(GetParam().shaders_are_wrong)));
     return sink.images;
@@ -84,24 +79,23 @@ class BlendingTest : public testing::TestWithParam<Feed> {
   std::optional<headless::Context> context;
   std::optional<UnusualGlState> host;
   std::optional<GlSpy> spy;
-  Timeline timeline{monotonic_now};
+  Timeline timeline{monotonic_now, 60, true};
   RecordingState recording_state;
-  Intake intake{{.rate = 60, .offline = true}, timeline, recording_state};
   ImageSink sink{recording_state};
-  Blending blending;
-  MemoryFeed memory_feed{intake, recording_state, sink, &blending};
-  std::optional<GlFeed> gl_feed;
+  std::optional<Feed> feed;
+  std::optional<MemoryBackend> memory;
+  std::optional<GlBackend> gl;
 };
 
-INSTANTIATE_TEST_SUITE_P(Everywhere, BlendingTest,
-                         testing::Values(Feed{"Core", Api::core}, Feed{"Gles", Api::gles},
-                                         Feed{"Compatibility", Api::compatibility},
-                                         Feed{"CoreFragment", Api::core, false},
-                                         Feed{"GlesFragment", Api::gles, false},
-                                         Feed{"CompatibilityFragment", Api::compatibility, false},
-                                         Feed{"WrongShaders", Api::core, true, true},
-                                         Feed{"Memory"}),
-                         [](const auto& where) { return where.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Everywhere, BlendingTest,
+    testing::Values(Backend{"Core", Api::core}, Backend{"Gles", Api::gles},
+                    Backend{"Compatibility", Api::compatibility},
+                    Backend{"CoreFragment", Api::core, false},
+                    Backend{"GlesFragment", Api::gles, false},
+                    Backend{"CompatibilityFragment", Api::compatibility, false},
+                    Backend{"WrongShaders", Api::core, true, true}, Backend{"Memory"}),
+    [](const auto& where) { return where.param.name; });
 
 Image white_bar(int left, int width) {
   Image image({96, 4}, opaque_black);
@@ -212,10 +206,10 @@ TEST_P(BlendingTest, LaysEachNewOverlayAtItsAnchorAndTouchesNothingElse) {
     const Image logo = noise_image({13, 9}, 10 + n);
     Overlay overlay{logo.view(), placings[n].anchor, placings[n].x, placings[n].y, 0.75F};
     if (n == 1) overlay.picture.format = PixelFormat::bgra8;
-    blending.overlay().set(overlay);
+    feed->blending().overlay().set(overlay);
     capture(under);
   }
-  blending.overlay().set({});
+  feed->blending().overlay().set({});
   capture(under);
 
   const std::vector<Image>& frames = end();
@@ -241,7 +235,7 @@ TEST_P(BlendingTest, TheOverlayIsNeitherBlurredNorShrunk) {
   const Image logo({4, 2}, opaque_white);
   begin({.sub_frames = 2, .supersample = 2});
   for (const int x : {20, 6}) {
-    blending.overlay().set({.picture = logo.view(), .x = x});
+    feed->blending().overlay().set({.picture = logo.view(), .x = x});
     capture(Image({192, 8}, opaque_black));
   }
   Image expected({96, 4}, opaque_black);

@@ -1,6 +1,6 @@
 // How the preloaded library gets the last picture of a program that has stopped drawing.
 #include "capture/core/frame_staging.hpp"
-#include "capture/gl/gl_feed.hpp"
+#include "capture/gl/gl_backend.hpp"
 #include "tests/support/gl_spy.hpp"
 
 namespace reel::test {
@@ -13,14 +13,14 @@ class SpareFrameTest : public testing::Test, FrameSink {
     spy.renderer = "a GPU";
     spy.fence_delay = 1000;
     FrameSink& sink = *this;
-    feed.emplace(spy.load().value().context(), GpuWork{.completion_markers = true}, intake,
-                 recording_state, sink);
+    gl.emplace(spy.load().value().context(), GpuWork{.completion_markers = true}, feed, sink);
   }
 
   void swap(int number, double seconds) {
     time.set(seconds);
     target.paint_chart(number);
-    if (!feed->capture(target.source())) feed->capture_spare(target.source());
+    const Capture capture = gl->with(target.source());
+    if (!feed.capture(capture)) feed.capture_spare(capture);
   }
 
   void deliver(Frame frame) override {
@@ -29,7 +29,7 @@ class SpareFrameTest : public testing::Test, FrameSink {
     to.layout = frame.picture.layout;
     EXPECT_TRUE(copy_frame(frame, to));
     shown.emplace_back(frame.tick, chart_number(image));
-    recording_state.settle(frame.tick);
+    recording_state.end_frame(frame.tick);
   }
   void confirm(bool /*intact*/) override {}
   void close(Tick /*end*/) override {}
@@ -39,11 +39,11 @@ class SpareFrameTest : public testing::Test, FrameSink {
   Target target{small};
   GlSpy spy;
   ManualClock time;
-  Timeline timeline{time.clock()};
+  Timeline timeline{time.clock(), 50, false};
   RecordingState recording_state;
-  Intake intake{{.rate = 50}, timeline, recording_state};
+  Feed feed{timeline, recording_state};
   std::vector<std::pair<Tick, int>> shown;
-  std::optional<GlFeed> feed;
+  std::optional<GlBackend> gl;
 };
 
 TEST_F(SpareFrameTest, TheLastOfABurstTakesTheNextTickWithNoGlCall) {
@@ -51,9 +51,9 @@ TEST_F(SpareFrameTest, TheLastOfABurstTakesTheNextTickWithNoGlCall) {
   EXPECT_EQ(recording_state.stats().buffer_bytes, 2U * 4 * small.width * small.height);
   const int calls = spy.calls;
   ASSERT_TRUE(
-      eventually([&] { return feed->collect_without_gl(time.clock()()) && !shown.empty(); }));
+      eventually([&] { return feed.collect_from_other_thread(time.clock()()) && !shown.empty(); }));
   time.set(0.04);
-  ASSERT_TRUE(eventually([&] { return !feed->collect_without_gl(time.clock()()); }));
+  ASSERT_TRUE(eventually([&] { return !feed.collect_from_other_thread(time.clock()()); }));
   EXPECT_EQ(spy.calls, calls);
   EXPECT_THAT(shown, ElementsAre(std::pair(0, 0), std::pair(1, 39)));
   EXPECT_EQ(recording_state.stats().skipped, 38U);
@@ -64,7 +64,7 @@ TEST_F(SpareFrameTest, AFrameThatIsDueReplacesItAndTheEndSendsIt) {
   swap(1, 0.001);
   swap(2, 0.02);
   swap(3, 0.021);
-  feed->finish();
+  gl.reset();
   EXPECT_THAT(shown, ElementsAre(std::pair(0, 0), std::pair(1, 2), std::pair(2, 3)));
 }
 

@@ -55,7 +55,7 @@ class SyncTest : public testing::Test {
       samples += std::ssize(block);
       if (card_is_silent) continue;
       sound->push(block.data(), block.size());
-      pushed += recording->events().timeline.stretch() ? block.size() : 0;
+      pushed += recording->timeline().segment() ? block.size() : 0;
     }
     next_callback = std::max(now, static_cast<double>(samples) / rate + lateness(random));
     // Reel's thread gets as much time as it would have in a real second.

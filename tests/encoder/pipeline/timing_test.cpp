@@ -157,7 +157,7 @@ TEST_F(RealTimeTest, AReplayOfAStillVfrRecordingEndsWhereItWasSaved) {
   start("vfr=true fps=10 replay=5");
   for (int n = 0; n < 5; ++n) frame_at(n / 10.0, 1);
   recording->encoding().save_replay(folder / "b.mp4", {});
-  ASSERT_TRUE(eventually([&] { return recording->events().awaited() > 0s; }));
+  ASSERT_TRUE(eventually([&] { return recording->timeline().awaited() > 0s; }));
   for (int n = 5; n < 10; ++n) frame_at(n / 10.0, n < 8 ? 1 : 2);
   stop_at(1.001);
   const DecodedVideo clip = decode(folder / "b.mp4");

@@ -29,11 +29,18 @@ std::optional<FrameSender::Buffer> FrameSender::take(Size size) {
   return Buffer{static_cast<ipc::SlotNumber>(slot - slots_.data()), size, slot->memory->data()};
 }
 
-void FrameSender::send(const Buffer& buffer, PixelFormat format, Tick tick) {
-  const ipc::Descriptor file = std::move(slots_[buffer.slot].unsent_file);
-  const ipc::FrameMessage note{buffer.slot, format, buffer.size, moment_of(tick), virtual_tick_};
-  // The socket has room for far more notes than there are slots.
-  if (!post(note, file.get())) connected_ = false;
+void FrameSender::give_back(const std::optional<Buffer>& buffer) {
+  if (buffer) slots_[buffer->slot].busy = false;
+}
+
+void FrameSender::send(const Filled& frame, RecordingState& state) {
+  const auto& [buffer, format, tick, virtual_tick] = frame;
+  if (!buffer) return state.drop(*tick, &Stats::dropped_converter_busy);
+  const ipc::Descriptor file = std::move(slots_[buffer->slot].unsent_file);
+  // The socket has room for far more messages than there are slots.
+  if (!post({buffer->slot, format, buffer->size, moment_of(*tick), virtual_tick}, file.get()))
+    connected_ = false;
+  state.end_frame(*tick);
 }
 
 void FrameSender::ask_to_watch(std::uint32_t x_window) {
@@ -48,8 +55,8 @@ void FrameSender::ask_to_fetch(std::uint32_t x_window, Size size, Tick tick, Tim
         .swapped_at = swapped_at});
 }
 
-bool FrameSender::post(const ipc::FrameMessage& note, int file) {
-  return channel_.send(std::as_bytes(std::span(&note, 1)), file);
+bool FrameSender::post(const ipc::FrameMessage& message, int file) {
+  return channel_.send(std::as_bytes(std::span(&message, 1)), file);
 }
 
 void FrameSender::disconnect() {

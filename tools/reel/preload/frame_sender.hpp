@@ -4,8 +4,8 @@
 #include <atomic>
 #include <optional>
 
-#include "base/clock.hpp"
 #include "capture/core/picture.hpp"
+#include "capture/core/recording_state.hpp"
 #include "tools/reel/ipc/channel.hpp"
 #include "tools/reel/ipc/protocol.hpp"
 #include "tools/reel/ipc/shared_memory.hpp"
@@ -22,20 +22,27 @@ class FrameSender {
     std::uint8_t* pixels = nullptr;
   };
 
+  /// A frame that is ready to send. With no buffer, there was none to be had for it.
+  struct Filled {
+    std::optional<Buffer> buffer{};
+    PixelFormat format{};
+    std::optional<Tick> tick{};
+    Tick virtual_tick = 0;  // On a virtual clock.
+  };
+
   FrameSender(ipc::Channel channel, const ipc::PreloadConfig& config)
       : channel_(std::move(channel)), config_(config) {}
 
   /// The moment of tick 0, on the steady clock.
   void set_origin(Time origin) { origin_ = origin; }
 
-  /// On a virtual clock: the tick that the next frame is for.
-  void set_virtual_tick(Tick tick) { virtual_tick_ = tick; }
-
   /// None if `reel` is gone or, in real time, has every slot. Offline it waits for one.
   std::optional<Buffer> take(Size size);
+  bool has_room() { return config_.offline || free_slot() != nullptr; }
+  void give_back(const std::optional<Buffer>& buffer);
 
-  void send(const Buffer& buffer, PixelFormat format, Tick tick);
-  void give_up(const Buffer& buffer) { slots_[buffer.slot].busy = false; }
+  /// Ends the frame in `state`, or drops it there.
+  void send(const Filled& frame, RecordingState& state);
 
   /// Has `reel` watch the window, which it must do from before a swap that it is to fetch.
   /// Thread: any.
@@ -59,12 +66,11 @@ class FrameSender {
 
   Slot* free_slot();
   Time moment_of(Tick tick) const { return origin_ + time_of(tick, config_.rate); }
-  bool post(const ipc::FrameMessage& note, int file = -1);
+  bool post(const ipc::FrameMessage& message, int file = -1);
 
   ipc::Channel channel_;
   ipc::PreloadConfig config_;
   Time origin_{};
-  Tick virtual_tick_ = 0;
   std::array<Slot, ipc::slot_count> slots_;
   std::atomic<bool> connected_ = true;
 };

@@ -43,7 +43,6 @@ SwapCapture::SwapCapture(ipc::Channel channel, const ipc::Descriptor& shared_sta
     : shared_state_memory_(shared_state_file),
       shared_(shared_state_in(shared_state_memory_)),
       config_(shared_.config),
-      intake_({config_.rate, config_.offline, config_.canvas}, timeline_, recording_state_),
       sender_(std::move(channel), config_) {}
 
 bool SwapCapture::on_swap(const Swap& swap) {
@@ -53,15 +52,12 @@ bool SwapCapture::on_swap(const Swap& swap) {
   const Size size = size_of(swap, now);
   const Time claimed_at = timing::is_on() ? time_of(shared_.virtual_clock.tick, config_.rate) : now;
   if (!shared_.main_window.claim(process_, swap.window, size, claimed_at)) return false;
-  if (timing::is_on()) {
-    const std::optional<Tick> tick = timing::place_frame();
-    if (!tick) return true;
-    sender_.set_virtual_tick(*tick);
-  }
+  const std::optional<Tick> virtual_tick = timing::is_on() ? timing::place_frame() : 0;
+  if (!virtual_tick) return true;
 
   const std::lock_guard lock(mutex_);
   if (stopped_) return false;
-  recording_state_.watch([&] { record(swap, size, now); });
+  recording_state_.catch_failure([&] { record(swap, size, now, *virtual_tick); });
   publish_counts();
   if (timing::is_on() && !sender_.connected()) timing::end_if_orphaned();
   if (recording_state_.failed() || !sender_.connected()) stop();
@@ -89,28 +85,25 @@ Size SwapCapture::size_of(const Swap& swap, Time now) const {
   return last.size;
 }
 
-void SwapCapture::record(const Swap& swap, Size size, Time now) {
-  if (intake_.started()) {
+void SwapCapture::record(const Swap& swap, Size size, Time now, Tick virtual_tick) {
+  if (timeline_.has_started()) {
     shared_.frame_times.add(now - swap_time_);
   } else {
     sender_.set_origin(origin_near(now, shared_.first_frame_time, config_.rate));
   }
   if (now - swap_time_ >= shortest_rest || swap.window != run_.window) start_run(swap, now);
   // Asking whether the context is lost waits for a threaded driver.
-  const bool may_ask = config_.offline || intake_.due_after_all(now);
+  const bool may_ask = config_.offline || timeline_.next_tick_by(now);
   swap_time_ = now;
   swap_returned_at_.reset();
   unread_.reset();
   ++shared_.swaps;
-  if (!reader_ || swap.context != source_context_ ||
-      (may_ask && context_->presence() == GlContext::Presence::lost)) {
+  if (!reader_ || swap.context != source_context_ || (may_ask && reader_->is_context_lost())) {
     open_reader(swap);
   }
   try {
-    const bool wants_spare = now - run_.start < longest_burst;
-    if (!reader_->capture(size) && !config_.offline &&
-        !(wants_spare && reader_->capture_spare(size)))
-      unread_ = size;
+    const bool is_in_burst = !config_.offline && now - run_.start < longest_burst;
+    if (!reader_->read(size, virtual_tick, is_in_burst) && !config_.offline) unread_ = size;
     if (idle_timer_) idle_timer_->restart(now);
   } catch (const Failure& failure) {
     if (failure.code() != ErrorCode::invalid_argument) throw;
@@ -132,9 +125,10 @@ bool SwapCapture::on_idle() {
   // These frames must not follow those of another process that has taken over.
   if (!reader_ || shared_.main_window.last_swap() != swap_time_) return false;
   bool waits = false;
-  recording_state_.watch([&] {
+  recording_state_.catch_failure([&] {
     const Time now = monotonic_now();
-    waits = reader_->collect_without_gl(now) || ask_for_unread_frame(now);
+    waits = (reader_->can_collect() && feed_.collect_from_other_thread(now)) ||
+            ask_for_unread_frame(now);
   });
   publish_counts();
   return waits;
@@ -142,14 +136,12 @@ bool SwapCapture::on_idle() {
 
 // Gives whether it is too early for that.
 bool SwapCapture::ask_for_unread_frame(Time now) {
-  if (!unread_ || run_.x_window == 0 || !swap_returned_at_ || recording_state_.in_flight() > 0)
-    return false;
-  const std::optional<Tick> tick = intake_.due_after_all(now);
+  if (!unread_ || run_.x_window == 0 || !swap_returned_at_) return false;
+  const std::optional<Tick> tick = timeline_.next_tick_by(now);
   if (!tick || now - *swap_returned_at_ < time_to_present) return true;
   // The tick is taken here, so that the program's next frame gets a later one.
-  intake_.admit(*tick, *unread_,
-                [&] { sender_.ask_to_fetch(run_.x_window, *unread_, *tick, swap_time_); });
-  recording_state_.settle(*tick);
+  timeline_.advance_to(*tick);
+  sender_.ask_to_fetch(run_.x_window, *unread_, *tick, swap_time_);
   unread_.reset();
   return false;
 }
@@ -158,26 +150,13 @@ void SwapCapture::open_reader(const Swap& swap) {
   // A ring cannot be emptied or freed from another context, so one that takes turns gets none.
   constexpr int most_left_behind = 2;
   if (reader_ && contexts_left_behind_ <= most_left_behind) ++contexts_left_behind_;
-  close_reader();
+  reader_.reset();
   source_context_ = swap.context;
   source_display_ = swap.display;
   last_left_.reset();
-  context_ = std::make_shared<GlContext>(swap.load, GlContext::Legacy::accepted);
-  const GlFeatures& features = context_->features();
-  const bool wants_ring = config_.readback == ipc::Readback::automatic
-                              ? !features.software && features.completion_markers
-                              : config_.readback == ipc::Readback::ring;
-  const bool ring = wants_ring && !features.legacy && contexts_left_behind_ <= most_left_behind;
-  const WindowReader::Parts parts{config_, intake_, recording_state_, sender_};
-  reader_ = ring ? ring_reader(context_, parts) : direct_reader(context_, parts);
-  shared_.readback_in_use = ring ? ipc::Readback::ring : ipc::Readback::direct;
+  reader_.emplace(swap.load, config_, contexts_left_behind_ <= most_left_behind, feed_, sender_);
+  shared_.readback_in_use = reader_->uses_ring() ? ipc::Readback::ring : ipc::Readback::direct;
   if (!idle_timer_ && !timing::is_on()) idle_timer_.emplace([this] { return on_idle(); });
-}
-
-void SwapCapture::close_reader() {
-  reader_.reset();
-  context_.reset();
-  publish_counts();
 }
 
 void SwapCapture::finish_reading() {
@@ -185,11 +164,13 @@ void SwapCapture::finish_reading() {
   // The spare goes in before its tick has come, but not so early that later frames find none free.
   const Time soon = monotonic_now() + time_of(Tick{2}, config_.rate);
   // The context may not be current, and then this is the only way to get its last frames.
-  recording_state_.watch([&] {
-    for (int tries = 0; tries < 50 && reader_ && reader_->collect_without_gl(soon); ++tries)
+  recording_state_.catch_failure([&] {
+    if (!reader_ || !reader_->can_collect()) return;
+    for (int tries = 0; tries < 50 && feed_.collect_from_other_thread(soon); ++tries)
       std::this_thread::sleep_for(1ms);
   });
-  close_reader();
+  reader_.reset();
+  publish_counts();
 }
 
 // Toolkits let go of a context just before they destroy it. Some do so in every frame, and those
@@ -201,7 +182,7 @@ void SwapCapture::on_leave(void* context) {
   const std::optional<Time> before = std::exchange(last_left_, now);
   const bool is_habit = before && now - *before < 1s;
   if (!reader_ || context != source_context_ || (is_habit && !config_.offline)) return;
-  recording_state_.watch([&] { reader_->flush(); });
+  recording_state_.catch_failure([&] { feed_.flush(); });
 }
 
 void SwapCapture::on_destroy(void* display, void* context) {

@@ -39,12 +39,11 @@ class SwapCapture {
   };
 
   Size size_of(const Swap& swap, Time now) const;
-  void record(const Swap& swap, Size size, Time now);
+  void record(const Swap& swap, Size size, Time now, Tick virtual_tick);
   void start_run(const Swap& swap, Time now);
   bool on_idle();
   bool ask_for_unread_frame(Time now);
   void open_reader(const Swap& swap);
-  void close_reader();
   void finish_reading();
   void publish_counts();
   void stop();
@@ -61,18 +60,17 @@ class SwapCapture {
   std::timed_mutex mutex_;  // Taken only for the main window and its context.
   Time swap_time_{};
   std::optional<Time> swap_returned_at_;
-  std::optional<Size> unread_;  // The last swap's, if that is neither in the video nor the spare.
+  std::optional<Size> unread_;  // The last swap's, if only the X server can give that picture.
   Run run_;
   RecordingState recording_state_;
   Stats published_{};
-  Timeline timeline_{[this] { return swap_time_; }};
-  Intake intake_;
+  Timeline timeline_{[this] { return swap_time_; }, config_.rate, config_.offline};
+  Feed feed_{timeline_, recording_state_, config_.canvas};
   FrameSender sender_;
   std::optional<Time> last_left_;
   int contexts_left_behind_ = 0;
   bool warned_ = false;
-  std::shared_ptr<GlContext> context_;
-  std::unique_ptr<WindowReader> reader_;
+  std::optional<WindowReader> reader_;
   std::optional<IdleTimer> idle_timer_;
 };
 

@@ -1,5 +1,6 @@
 // On a virtual clock the program's device is one of OpenAL Soft's loopback devices, which mixes
 // only when it is asked to.
+#include <algorithm>
 #include <vector>
 
 #include "tools/reel/preload/audio/audio_stream.hpp"

@@ -1,31 +1,31 @@
-#include "encoder/pipeline/second_encodes.hpp"
+#include "encoder/pipeline/extra_encodes.hpp"
 
 #include "base/errors.hpp"
 
 namespace reel {
 
-SecondEncodes::Encode::Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output,
-                              AudioStage& sound, const TimelineEvents& events)
+ExtraEncodes::Encode::Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output,
+                             AudioStage& audio, const Timeline& timeline)
     : rate(setup.video.rate),
       next_tick(setup.first_tick),
       output(std::move(only_output)),
       fanout(std::make_shared<PacketFanout>(setup.video.realtime, std::nullopt, recording_state)),
-      stage(std::move(setup), fanout, sound, events, recording_state) {
+      stage(std::move(setup), fanout, audio, timeline, recording_state) {
   fanout->add(output);
 }
 
-void SecondEncodes::add(EncodeStage::Setup setup, std::shared_ptr<OutputStage> output) {
+void ExtraEncodes::add(EncodeStage::Setup setup, std::shared_ptr<OutputStage> output) {
   constexpr std::size_t max_encodes = 8;
   if (snapshot().size() >= max_encodes)
     refuse("a recording may have at most {} further encodes", max_encodes);
-  setup.first_tick = first_tick_from(events_.timeline.upcoming(), setup.video.rate);
-  auto encode = std::make_shared<Encode>(std::move(setup), std::move(output), sound_, events_);
+  setup.first_tick = first_tick_from(timeline_.upcoming(), setup.video.rate);
+  auto encode = std::make_shared<Encode>(std::move(setup), std::move(output), audio_, timeline_);
   const std::lock_guard lock(mutex_);
   if (closed_) encode->stage.close(0);
   encodes_.push_back(std::move(encode));
 }
 
-void SecondEncodes::show(const AVFrame& frame, Time time) {
+void ExtraEncodes::observe(const AVFrame& frame, Time time) {
   for (const std::shared_ptr<Encode>& encode : snapshot()) {
     if (encode->fanout->has_no_consumer()) encode->stage.close(0);
     if (encode->stage.is_over()) {
@@ -43,18 +43,18 @@ void SecondEncodes::show(const AVFrame& frame, Time time) {
   }
 }
 
-void SecondEncodes::close(Time end) {
+void ExtraEncodes::close(Time end) {
   const std::lock_guard lock(mutex_);
   closed_ = true;
   for (const auto& encode : encodes_) encode->stage.close(first_tick_from(end, encode->rate));
 }
 
-void SecondEncodes::join() {
+void ExtraEncodes::join() {
   const std::lock_guard lock(mutex_);
   for (const auto& encode : encodes_) encode->stage.join();
 }
 
-SecondEncodes::Encodes SecondEncodes::snapshot() const {
+ExtraEncodes::Encodes ExtraEncodes::snapshot() const {
   const std::lock_guard lock(mutex_);
   return encodes_;
 }

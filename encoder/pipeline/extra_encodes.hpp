@@ -6,21 +6,21 @@ namespace reel {
 
 /// Further encodes of the frames that the first one is given, each with its own settings and its
 /// own output. One ends when its output does.
-class SecondEncodes final : public EncodeStage::FrameObserver {
+class ExtraEncodes final : public EncodeStage::FrameObserver {
  public:
-  SecondEncodes(AudioStage& sound, const TimelineEvents& events) : sound_(sound), events_(events) {}
+  ExtraEncodes(AudioStage& audio, const Timeline& timeline) : audio_(audio), timeline_(timeline) {}
 
   /// It starts with the next frame. Throws past the limit. Thread: the host's.
   void add(EncodeStage::Setup setup, std::shared_ptr<OutputStage> output);
 
-  void show(const AVFrame& frame, Time time) override;
+  void observe(const AVFrame& frame, Time time) override;
   void close(Time end) override;
   void join();
 
  private:
   struct Encode {
-    Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output, AudioStage& sound,
-           const TimelineEvents& events);
+    Encode(EncodeStage::Setup setup, std::shared_ptr<OutputStage> only_output, AudioStage& audio,
+           const Timeline& timeline);
 
     FrameRate rate;
     Tick next_tick;
@@ -33,8 +33,8 @@ class SecondEncodes final : public EncodeStage::FrameObserver {
 
   Encodes snapshot() const;
 
-  AudioStage& sound_;
-  const TimelineEvents& events_;
+  AudioStage& audio_;
+  const Timeline& timeline_;
   mutable std::mutex mutex_;
   Encodes encodes_;
   bool closed_ = false;

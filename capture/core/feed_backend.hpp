@@ -1,0 +1,65 @@
+#pragma once
+
+#include "capture/core/blending.hpp"
+#include "capture/core/recording_state.hpp"
+
+namespace reel {
+
+/// What the feed asks of a backend for one frame of the video.
+struct FrameRequest {
+  std::optional<Tick> tick{};  // With none it is the spare, which any later request replaces.
+  Size canvas{};
+  SubFrame sub_frame{};  // With no weight there is no capture, only the sum so far.
+  std::int64_t tag = 0;  // See Frame.
+};
+
+/// One way to get a capture's pixels to a sink: a graphics API, or plain memory. It knows nothing
+/// of time. A failure of the API itself is thrown as an ErrorCode::gl, and ends the recording.
+class FeedBackend {
+ public:
+  /// The moment of a `collect`, which says how much it may cost.
+  enum class When {
+    no_frame_due,   // It must not wait for a driver's thread.
+    before_submit,  // It may, and it checks that its API is still there.
+    after_submit,   // The frame is in the video now, and can go to the sink if it is ready.
+    other_thread,   // No call of the API can be made.
+  };
+
+  virtual ~FeedBackend() = default;
+
+  /// Starts reading the capture that the backend was last given, as the last of its frame.
+  /// There must be room. Throws, with nothing submitted, if the capture is bad.
+  virtual void submit(const FrameRequest& request) = 0;
+
+  /// Adds that capture to the frame's sum, if it is not the last.
+  virtual void accumulate(const FrameRequest& /*request*/) {}
+
+  /// Delivers the frames that are ready, in order. Never waits for the GPU.
+  virtual void collect(When when) = 0;
+
+  /// Waits until one frame has moved on. The backend must not be idle.
+  virtual void wait() {}
+
+  /// Drops all that is in flight, with no call of the API.
+  virtual void abandon() {}
+
+  /// Puts the spare in flight, as the frame for this tick.
+  virtual void release_spare(Tick /*tick*/) {}
+
+  /// The counter for a frame that is dropped now for want of room, or null if there is room.
+  virtual Counter lack_of_room() const = 0;
+
+  virtual bool is_idle() const { return true; }
+
+  /// Whether this thread can call the API, as far as can be told without doing so.
+  virtual bool is_reachable() const { return true; }
+};
+
+/// A capture that a backend has been given, as the feed sees it.
+struct Capture {
+  FeedBackend& backend;
+  Size size;
+  std::optional<Time> time{};
+};
+
+}  // namespace reel
