@@ -63,16 +63,16 @@ class BoundedQueue {
   }
 
   /// Waits for an item. Gives none once the queue is closed and empty, after `timeout`, or if
-  /// it was stirred.
+  /// it was woken.
   std::optional<T> pop(std::optional<Time> timeout = {}) {
     std::unique_lock lock(mutex_);
-    const auto ready = [&] { return closed_ || stirred_ || !items_.empty(); };
+    const auto ready = [&] { return closed_ || woken_ || !items_.empty(); };
     if (timeout) {
       has_item_.wait_for(lock, *timeout, ready);
     } else {
       has_item_.wait(lock, ready);
     }
-    stirred_ = false;
+    woken_ = false;
     if (items_.empty()) return std::nullopt;
     std::optional<T> item = items_.pop();
     bytes_ -= bytes_of(*item);
@@ -82,9 +82,9 @@ class BoundedQueue {
   }
 
   /// Ends the present wait in `pop`, or else the next one.
-  void stir() {
+  void wake() {
     const std::lock_guard lock(mutex_);
-    stirred_ = true;
+    woken_ = true;
     has_item_.notify_one();
   }
 
@@ -130,7 +130,7 @@ class BoundedQueue {
   std::size_t max_bytes_;
   std::size_t bytes_ = 0;
   bool closed_ = false;
-  bool stirred_ = false;
+  bool woken_ = false;
 };
 
 }  // namespace reel

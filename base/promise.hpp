@@ -11,35 +11,35 @@
 
 namespace reel {
 
-/// The worker's end of a Pending.
+/// The producer's end of a Pending.
 template <class T>
 class Promise : public PendingState<T> {
  public:
   /// Only the first call counts.
-  void keep(Result<T> result) {
+  void set_result(Result<T> result) {
     const std::lock_guard lock(mutex_);
-    if (kept_) return;
+    if (is_set_) return;
     result_ = std::move(result);
-    kept_ = true;
+    is_set_ = true;
     changed_.notify_all();
   }
 
   const Result<T>* await(std::optional<Time> timeout) override {
-    if (!kept_ && timeout.value_or(Time::max()) > Time{}) {
+    if (!is_set_ && timeout.value_or(Time::max()) > Time{}) {
       // Capped, since a deadline is the sum of this and the clock.
       constexpr Time century = std::chrono::years(100);
       std::unique_lock lock(mutex_);
       changed_.wait_for(lock, std::min(timeout.value_or(century), century),
-                        [&] { return kept_.load(); });
+                        [&] { return is_set_.load(); });
     }
-    return kept_ ? &*result_ : nullptr;
+    return is_set_ ? &*result_ : nullptr;
   }
 
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Result<T>> result_;
-  std::atomic<bool> kept_ = false;
+  std::atomic<bool> is_set_ = false;
 };
 
 /// For a catch block: work that was refused at once, for the exception in hand.
@@ -47,11 +47,11 @@ template <class T>
 Pending<T> refused() noexcept {
   try {
     auto promise = std::make_shared<Promise<T>>();
-    promise->keep(current_error());
+    promise->set_result(current_error());
     return Pending<T>(promise);
   } catch (const std::bad_alloc&) {
     static Promise<T> out_of_memory;
-    out_of_memory.keep(current_error());
+    out_of_memory.set_result(current_error());
     return Pending<T>({std::shared_ptr<void>(), &out_of_memory});
   }
 }

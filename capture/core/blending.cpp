@@ -44,9 +44,9 @@ Picture OverlayCopy::picture() const {
 
 Rect OverlayCopy::place_in(Size frame) const {
   const Anchor anchor = placement_.anchor;
-  const auto along = [&](int room, int offset, bool from_far_side) {
-    if (anchor == Anchor::centre) return room / 2 + offset;
-    return from_far_side ? room - offset : offset;
+  const auto along = [&](int free_space, int offset, bool from_far_side) {
+    if (anchor == Anchor::centre) return free_space / 2 + offset;
+    return from_far_side ? free_space - offset : offset;
   };
   return {along(frame.width - size_.width, placement_.x,
                 anchor == Anchor::top_right || anchor == Anchor::bottom_right),

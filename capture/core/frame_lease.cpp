@@ -1,10 +1,17 @@
 #include "capture/core/frame_lease.hpp"
 
+#include "capture/core/guarded_copy.hpp"
+
 namespace reel {
 
-FrameLease LeaseTracker::lend(int slot) {
+bool BufferMarker::is_there() const {
+  std::uint64_t found = 0;
+  return guarded_copy(place, &found, sizeof found) && found == value;
+}
+
+FrameLease LeaseTracker::lend(int slot, BufferMarker marker) {
   lent_ |= std::uint64_t{1} << slot;
-  return {this, slot};
+  return {this, slot, marker};
 }
 
 void LeaseTracker::wait_for(int slot) {
@@ -18,7 +25,7 @@ void LeaseTracker::wait_for_all() {
 }
 
 void LeaseTracker::take_back(int slot) {
-  // Notifying under the lock lets a waiter destroy the lender as soon as it wakes.
+  // Notifying under the lock lets a waiter destroy the tracker as soon as it wakes.
   const std::lock_guard lock(mutex_);
   lent_ &= ~(std::uint64_t{1} << slot);
   returned_.notify_all();

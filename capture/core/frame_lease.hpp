@@ -10,6 +10,15 @@ namespace reel {
 
 class FrameLease;
 
+/// A number that the GPU writes behind the pixels in a mapped buffer.
+struct BufferMarker {
+  const std::uint8_t* place = nullptr;
+  std::uint64_t value = 0;
+
+  /// False too if the mapping has vanished.
+  bool is_there() const;
+};
+
 /// Keeps track of which of an owner's buffers are lent to other threads.
 class LeaseTracker {
  public:
@@ -21,7 +30,7 @@ class LeaseTracker {
   LeaseTracker(const LeaseTracker&) = delete;
   LeaseTracker& operator=(const LeaseTracker&) = delete;
 
-  FrameLease lend(int slot);
+  FrameLease lend(int slot, BufferMarker marker = {});
   bool is_lent(int slot) const { return (lent_.load() >> slot & 1) != 0; }
   void wait_for(int slot);
   void wait_for_all();
@@ -48,6 +57,7 @@ class FrameLease {
   FrameLease& operator=(FrameLease&& other) noexcept {
     std::swap(leases_, other.leases_);
     std::swap(slot_, other.slot_);
+    marker_ = other.marker_;
     other.release();
     return *this;
   }
@@ -57,16 +67,22 @@ class FrameLease {
 
   /// If so, the buffer must be read only through `guarded_copy`.
   bool may_vanish() const { return leases_ != nullptr && leases_->may_vanish_; }
+
+  /// Ask after such a copy: the memory may have been freed, and used again, with no fault to show
+  /// it.
+  bool is_intact() const { return readable() && (marker_.place == nullptr || marker_.is_there()); }
   void release() {
     if (leases_ != nullptr) std::exchange(leases_, nullptr)->take_back(slot_);
   }
 
  private:
   friend class LeaseTracker;
-  FrameLease(LeaseTracker* lender, int slot) : leases_(lender), slot_(slot) {}
+  FrameLease(LeaseTracker* leases, int slot, BufferMarker marker)
+      : leases_(leases), slot_(slot), marker_(marker) {}
 
   LeaseTracker* leases_ = nullptr;
   int slot_ = 0;
+  BufferMarker marker_;
 };
 
 }  // namespace reel

@@ -6,7 +6,7 @@ namespace reel {
 
 bool copy_frame(const Frame& frame, const Picture& to) {
   if (!frame.lease.readable()) return false;
-  if (frame.lease.may_vanish()) return guarded_copy(frame.picture, to);
+  if (frame.lease.may_vanish()) return guarded_copy(frame.picture, to) && frame.lease.is_intact();
   copy_picture(frame.picture, to);
   return true;
 }

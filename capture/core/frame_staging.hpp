@@ -10,8 +10,8 @@ namespace reel {
 /// Copies a frame's pixels to a picture of their layout and size. False if they have vanished.
 bool copy_frame(const Frame& frame, const Picture& to);
 
-/// Makes a frame plain to read, on a worker: it copies pixels that may vanish, and does the
-/// supersampling and the overlay that the GPU has left.
+/// Makes a frame plain to read, on a background thread: it copies pixels that may vanish, and does
+/// the supersampling and the overlay that the GPU has left.
 class FrameStaging {
  public:
   /// Whether `stage` would give anything but the frame's own picture.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "capture/core/scale_light.hpp"
+#include "capture/core/scale_floats.hpp"
 
 namespace reel {
 namespace {
@@ -85,9 +85,9 @@ bool TestPattern::matches(const Picture& result, bool is_scaled, const Colour& c
   std::vector<std::uint8_t> scaled_pixels;
   if (is_scaled) {
     const Picture scaled = picture_like({layouts::light, scaled_size}, scaled_pixels);
-    scale_light_rows(light, scaled, resampling_filter(frame_size.width, scaled_size.width),
-                     resampling_filter(frame_size.height, scaled_size.height), 0,
-                     scaled_size.height);
+    scale_floats_rows(light, scaled, resampling_filter(frame_size.width, scaled_size.width),
+                      resampling_filter(frame_size.height, scaled_size.height), 0,
+                      scaled_size.height);
     light = scaled;
   }
   if (result.layout.is_float()) return are_alike(result, light);

@@ -11,8 +11,8 @@ namespace {
 constexpr std::array strides{1, 2, 2, 3, 4, 6, 10, 15, 30, 60};
 constexpr std::size_t calm_backlog = RecordingState::max_in_flight / 2;
 constexpr std::size_t nearly_full = RecordingState::max_in_flight - 2;
-constexpr int most_patience = 64;
-constexpr int trial_windows = 20;
+constexpr int most_calm_windows = 64;
+constexpr int probe_windows = 20;
 
 }  // namespace
 
@@ -23,8 +23,8 @@ int Throttle::stride() const { return strides[level_]; }
 
 bool Throttle::offer(Tick tick, std::size_t backlog) {
   // A trial ends before the queue is full, so that it costs no burst of drops.
-  if (on_trial_for_ > 0 && (dropped_ || backlog >= nearly_full)) {
-    patience_ = std::min(2 * patience_, most_patience);
+  if (probe_windows_left_ > 0 && (dropped_ || backlog >= nearly_full)) {
+    calm_windows_needed_ = std::min(2 * calm_windows_needed_, most_calm_windows);
     step_down();
   }
   peak_backlog_ = std::max(peak_backlog_, backlog);
@@ -32,23 +32,24 @@ bool Throttle::offer(Tick tick, std::size_t backlog) {
     end_window();
     window_end_ = tick + window_ + stride() - 1;
   }
-  if (level_ > 0 && tick - last_let_in_ < stride()) return false;
-  last_let_in_ = tick;
+  if (level_ > 0 && tick - last_passed_ < stride()) return false;
+  last_passed_ = tick;
   return true;
 }
 
 void Throttle::end_window() {
   bad_windows_ = dropped_ ? bad_windows_ + 1 : 0;
   calm_windows_ = !dropped_ && peak_backlog_ <= calm_backlog ? calm_windows_ + 1 : 0;
-  if (on_trial_for_ > 0 && --on_trial_for_ == 0) patience_ = least_patience;
+  if (probe_windows_left_ > 0 && --probe_windows_left_ == 0)
+    calm_windows_needed_ = least_calm_windows;
   // One bad window at the full rate is a hiccup.
   if (bad_windows_ >= (level_ == 0 ? 2 : 1)) {
     step_down();
-  } else if (level_ > 0 && calm_windows_ >= patience_) {
-    if (on_trial_for_ > 0) patience_ = least_patience;
+  } else if (level_ > 0 && calm_windows_ >= calm_windows_needed_) {
+    if (probe_windows_left_ > 0) calm_windows_needed_ = least_calm_windows;
     --level_;
     calm_windows_ = 0;
-    on_trial_for_ = trial_windows;
+    probe_windows_left_ = probe_windows;
   }
   dropped_ = false;
   peak_backlog_ = 0;
@@ -57,7 +58,7 @@ void Throttle::end_window() {
 void Throttle::step_down() {
   level_ = std::min<int>(level_ + 1, strides.size() - 1);
   dropped_ = false;
-  bad_windows_ = calm_windows_ = on_trial_for_ = 0;
+  bad_windows_ = calm_windows_ = probe_windows_left_ = 0;
 }
 
 }  // namespace reel

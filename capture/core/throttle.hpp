@@ -26,18 +26,18 @@ class Throttle {
   void end_window();
   void step_down();
 
-  static constexpr int least_patience = 4;
+  static constexpr int least_calm_windows = 4;
 
   Tick window_;  // Half a second.
   Tick window_end_;
-  Tick last_let_in_ = -1;
+  Tick last_passed_ = -1;
   int level_ = 0;
   bool dropped_ = false;
   std::size_t peak_backlog_ = 0;
   int bad_windows_ = 0;
   int calm_windows_ = 0;
-  int patience_ = least_patience;  // The calm windows before a step up.
-  int on_trial_for_ = 0;           // Windows until the last step up counts as a success.
+  int calm_windows_needed_ = least_calm_windows;  // Before a step up.
+  int probe_windows_left_ = 0;  // Windows until the last step up counts as a success.
 };
 
 }  // namespace reel

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "base/clock.hpp"
-#include "capture/core/guarded_copy.hpp"
 
 namespace reel {
 
@@ -25,11 +24,6 @@ CompletionMarkers::Marker CompletionMarkers::write(StateGuard& guard, std::uint6
   gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_PIXEL_PACK_BUFFER,
                        static_cast<GLintptr>(use % count * sizeof(Marker)), offset, sizeof(Marker));
   return first_ + use % count;
-}
-
-bool CompletionMarkers::has_arrived(Marker marker, const std::uint8_t* place) {
-  Marker found = 0;
-  return guarded_copy(place, &found, sizeof found) && found == marker;
 }
 
 }  // namespace reel

@@ -4,17 +4,14 @@
 
 namespace reel {
 
-/// Has the GPU write a number behind a readback, in the same mapped buffer. A thread that cannot
-/// ask a fence, since it has no context, can look for that number.
+/// Has the GPU write a BufferMarker. One that is written after each readback shows a thread with no
+/// context that the readback has finished. Any shows that the memory is still that buffer's.
 class CompletionMarkers {
  public:
   using Marker = std::uint64_t;
 
   /// The marker for the nth use of a buffer goes to `offset` in the bound pack buffer.
   Marker write(StateGuard& guard, std::uint64_t use, std::ptrdiff_t offset);
-
-  /// Thread: any. False too if the mapping has vanished.
-  static bool has_arrived(Marker marker, const std::uint8_t* place);
 
  private:
   // More than the readbacks that a driver would queue for one buffer.

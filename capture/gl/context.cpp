@@ -22,7 +22,7 @@ LivingContexts& living_contexts() {
 
 GlContext::GlContext(const Gl::Loader& loader, Legacy legacy) : features_(load_gl(gl_, loader)) {
   if (!features_.legacy) {
-    take_birthmark();
+    create_identity_fence();
   } else if (legacy == Legacy::refused) {
     fail(ErrorCode::unsupported,
          "the context's version is \"{}\"; Reel needs OpenGL 3.2, OpenGL 3.0 with GL_ARB_sync, or "
@@ -33,12 +33,12 @@ GlContext::GlContext(const Gl::Loader& loader, Legacy legacy) : features_(load_g
 
 // Some drivers number each context's sync objects from one. If a new context gets the handle and
 // the sync object of an earlier one, the earlier one must be gone.
-void GlContext::take_birthmark() {
-  birthmark_ = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+void GlContext::create_identity_fence() {
+  identity_fence_ = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
   const std::lock_guard lock(living_contexts().mutex);
   for (GlContext* earlier : living_contexts().all) {
     const bool same_handle = handle_.is_known() && earlier->handle_ == handle_;
-    if (same_handle && birthmark_ != nullptr && earlier->birthmark_ == birthmark_)
+    if (same_handle && identity_fence_ != nullptr && earlier->identity_fence_ == identity_fence_)
       earlier->lost_ = true;
   }
   living_contexts().all.push_back(this);
@@ -50,8 +50,8 @@ GlContext::~GlContext() {
     std::erase(living_contexts().all, this);
   }
   if (presence() != Presence::current) return;
-  delete_orphans();
-  if (birthmark_ != nullptr) gl_.DeleteSync(birthmark_);
+  delete_deferred();
+  if (identity_fence_ != nullptr) gl_.DeleteSync(identity_fence_);
 }
 
 GLint GlContext::integer(GLenum name) const {
@@ -83,11 +83,11 @@ std::optional<Size> GlContext::window_smaller_than(Size corner) {
   if (fits(window_)) return std::nullopt;
   const std::optional<CurrentContext::Window> now = handle_.window();
   if (!now || fits(now->size)) {
-    window_ = now && !now->minds_being_asked ? now->size : Size{INT_MAX, INT_MAX};
+    window_ = now && !now->query_may_discard_frame ? now->size : Size{INT_MAX, INT_MAX};
     return std::nullopt;
   }
   // While a window is being resized, the host may for one frame know another size than it has.
-  const bool is_new = std::exchange(misfit_, corner) != corner;
+  const bool is_new = std::exchange(oversized_corner_, corner) != corner;
   return is_new && now->can_change && window_ != Size{} ? std::nullopt : std::optional(now->size);
 }
 
@@ -95,7 +95,8 @@ GlContext::Presence GlContext::presence() const {
   if (!handle_.is_current()) return Presence::elsewhere;
   // A handle is an address, which a new context often gets again; a sync object tells them apart.
   // It is gone after a reset too, and asking for the reset status would hide that from the host.
-  if (!lost_ && (birthmark_ == nullptr || gl_.IsSync(birthmark_))) return Presence::current;
+  if (!lost_ && (identity_fence_ == nullptr || gl_.IsSync(identity_fence_)))
+    return Presence::current;
   // Without the window system's word, another context may merely be current for a while.
   lost_ = handle_.is_known();
   return Presence::lost;
@@ -108,7 +109,7 @@ bool GlContext::seems_current() const {
 
 void GlContext::require_current() {
   switch (presence()) {
-    case Presence::current: return delete_orphans();
+    case Presence::current: return delete_deferred();
     case Presence::elsewhere:
       fail(ErrorCode::wrong_state, "the GL context is not current on this thread");
     case Presence::lost:
@@ -118,17 +119,17 @@ void GlContext::require_current() {
 
 void GlContext::dispose(GlKind kind, std::uintptr_t name) noexcept {
   if (presence() == Presence::current) return delete_now({kind, name});
-  const std::lock_guard lock(orphans_mutex_);
-  attempt([&] { orphans_.push_back({kind, name}); });
+  const std::lock_guard lock(deferred_mutex_);
+  attempt([&] { deferred_.push_back({kind, name}); });
 }
 
-void GlContext::delete_orphans() {
-  const std::lock_guard lock(orphans_mutex_);
-  for (const Orphan& orphan : orphans_) delete_now(orphan);
-  orphans_.clear();
+void GlContext::delete_deferred() {
+  const std::lock_guard lock(deferred_mutex_);
+  for (const ObjectName& object : deferred_) delete_now(object);
+  deferred_.clear();
 }
 
-void GlContext::delete_now(Orphan object) const {
+void GlContext::delete_now(ObjectName object) const {
   const auto name = static_cast<GLuint>(object.name);
   switch (object.kind) {
     case GlKind::buffer: return gl_.DeleteBuffers(1, &name);

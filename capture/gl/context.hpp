@@ -53,24 +53,24 @@ class GlContext {
   void dispose(GlKind kind, std::uintptr_t name) noexcept;
 
  private:
-  struct Orphan {
+  struct ObjectName {
     GlKind kind;
     std::uintptr_t name;
   };
 
-  void take_birthmark();
-  void delete_now(Orphan object) const;
-  void delete_orphans();
+  void create_identity_fence();
+  void delete_now(ObjectName object) const;
+  void delete_deferred();
 
   CurrentContext handle_;
   GladGLContext gl_{};
   GlFeatures features_;
   Size window_;  // A rectangle within this is let through with no question.
-  Size misfit_;
-  GLsync birthmark_ = nullptr;
+  Size oversized_corner_;
+  GLsync identity_fence_ = nullptr;
   mutable std::atomic<bool> lost_ = false;
-  std::mutex orphans_mutex_;
-  std::vector<Orphan> orphans_;
+  std::mutex deferred_mutex_;
+  std::vector<ObjectName> deferred_;
 };
 
 /// Owns one GL object. The context must outlive it.

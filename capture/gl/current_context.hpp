@@ -15,7 +15,7 @@ class CurrentContext {
   struct Window {
     Size size;
     bool can_change = true;
-    bool minds_being_asked = false;  // If it has just changed, asking discards the frame.
+    bool query_may_discard_frame = false;  // If it has just changed, asking discards the frame.
   };
 
   /// The default framebuffer that is now current for reading, if EGL or GLX will tell.

@@ -70,7 +70,7 @@ void GlBackend::submit(const FrameRequest& request) {
   if (!has_capture && sum_is_on_cpu_) return cpu_sums_.submit(request);
   with_gl([&](StateGuard& guard) {
     if (has_capture && sum_on_cpu(guard, request)) return;
-    const SourceReader::Submitted submitted =
+    const SourceReadback::Submitted submitted =
         has_capture ? reader_.read(guard, ring_, source_, request.canvas, request.sub_frame)
                     : reader_.read_sum(guard, ring_, request.canvas, request.sub_frame);
     InFlight& frame = track(submitted, request);

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "capture/core/memory_backend.hpp"
-#include "capture/gl/source_reader.hpp"
+#include "capture/gl/source_readback.hpp"
 
 namespace reel {
 
@@ -65,7 +65,7 @@ class GlBackend final : public FeedBackend, ReadbackRing::Client {
   Source source_;
   MemoryBackend cpu_sums_{feed_, sink_};
   bool sum_is_on_cpu_ = false;
-  SourceReader reader_;
+  SourceReadback reader_;
   std::array<InFlight, realtime_slots> in_flight_{};
   ReadbackRing ring_;
   std::ptrdiff_t counted_bytes_ = 0;

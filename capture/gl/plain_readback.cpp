@@ -1,6 +1,6 @@
 #include "capture/gl/plain_readback.hpp"
 
-#include "capture/gl/screen_view.hpp"
+#include "capture/gl/display_converter.hpp"
 
 namespace reel {
 namespace {

@@ -11,6 +11,8 @@ namespace {
 constexpr GLbitfield persistent_read =
     GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
 
+constexpr std::ptrdiff_t marker_bytes = sizeof(BufferMarker::value);
+
 // Drivers reset a GPU that has hung well within this.
 constexpr std::chrono::seconds longest_gpu_wait{10};
 
@@ -20,11 +22,11 @@ ReadbackRing::ReadbackRing(GlContext& context, int max_slots, Client& client, bo
     : context_(context),
       client_(client),
       persistent_(context.features().persistent_mapping),
+      marks_each_use_(markers),
       slots_(max_slots),
       pending_(max_slots),
       lent_(max_slots),
       leases_(!context.features().pinned_memory) {
-  if (markers) markers_.emplace();
   for (int index = max_slots - 1; index >= 0; --index) free_.push_back(index);
 }
 
@@ -36,7 +38,7 @@ ReadbackRing::~ReadbackRing() {
 }
 
 void ReadbackRing::collect(StateGuard& guard) {
-  while (!pending_.empty() && oldest_has_signalled(Time{})) hand_on(guard, pending_.pop());
+  while (!pending_.empty() && oldest_has_signalled(Time{})) deliver(guard, pending_.pop());
   while (!lent_.empty() && !leases_.is_lent(lent_.front())) take_back(guard, lent_.pop());
 }
 
@@ -45,17 +47,14 @@ bool ReadbackRing::can_poll() const {
   return persistent_ && std::ranges::none_of(slots_, is_unmapped);
 }
 
-void ReadbackRing::poll() {
-  while (!pending_.empty() && oldest_has_signalled(Time{})) lend(pending_.pop());
-  while (!lent_.empty() && !leases_.is_lent(lent_.front())) free_.push_back(lent_.pop());
-}
-
 void ReadbackRing::collect_without_gl() {
   while (!pending_.empty() && slots_[pending_.front()].marker_was_seen) lend(pending_.pop());
-  for (Slot& slot : slots_) {
-    slot.marker_was_seen =
-        slot.mapping && CompletionMarkers::has_arrived(slot.marker, slot.mapping + slot.capacity);
-  }
+  for (Slot& slot : slots_)
+    slot.marker_was_seen = slot.mapping && slot.marker != 0 && marker_of(slot).is_there();
+}
+
+BufferMarker ReadbackRing::marker_of(const Slot& slot) {
+  return {slot.marker != 0 ? slot.mapping + slot.capacity : nullptr, slot.marker};
 }
 
 void ReadbackRing::reserve(StateGuard& guard, int count, std::ptrdiff_t bytes) {
@@ -78,22 +77,23 @@ GLuint ReadbackRing::begin_submit(StateGuard& guard, std::ptrdiff_t bytes) {
   Slot& slot = slots_[free_.back()];
   if (slot.fence != nullptr) guard.gl().DeleteSync(std::exchange(slot.fence, nullptr));
   if (bytes > slot.capacity) allocate(guard, slot, bytes);
-  slot.used = bytes;
   return slot.buffer.name();
 }
 
 int ReadbackRing::end_submit(StateGuard& guard) {
   const int index = free_.back();
   Slot& slot = slots_[index];
-  if (markers_) {
+  const bool needs_first_marker =
+      slot.marker == 0 && !slot.pinned && guard.gl().CopyBufferSubData != nullptr;
+  if (marks_each_use_ || needs_first_marker) {
     guard.bind_pack_buffer(slot.buffer.name());
-    slot.marker = markers_->write(guard, ++slot.uses, slot.capacity);
+    slot.marker = markers_.write(guard, ++slot.uses, slot.capacity);
     slot.marker_was_seen = false;
   }
   slot.fence = guard.gl().FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (slot.fence == nullptr) fail(ErrorCode::gl, "glFenceSync gave a null fence for the readback");
   // No poll may follow to flush, and the swap of a pbuffer does not.
-  if (markers_) guard.gl().Flush();
+  if (marks_each_use_) guard.gl().Flush();
   free_.pop_back();
   pending_.push(int{index});
   return index;
@@ -104,9 +104,10 @@ void ReadbackRing::allocate(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes)
   slot = {.buffer = GlObject(context_, GlKind::buffer), .uses = slot.uses};
   guard.bind_pack_buffer(slot.buffer.name());
   const GladGLContext& gl = guard.gl();
-  const std::ptrdiff_t whole = bytes + marker_bytes();
+  const std::ptrdiff_t whole = bytes + marker_bytes;
   GLenum target = GL_PIXEL_PACK_BUFFER;
-  // Pinned memory does not die with the context, so the workers need no guarded copy of it.
+  // Pinned memory does not die with the context, so the background threads need no guarded copy of
+  // it.
   if (context_.features().pinned_memory) {
     slot.pinned = std::make_unique_for_overwrite<Page[]>(whole / sizeof(Page) + 1);
     gl.BindBuffer(target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, slot.buffer.name());
@@ -125,9 +126,9 @@ void ReadbackRing::allocate(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes)
 
 void ReadbackRing::map(StateGuard& guard, Slot& slot) {
   guard.bind_pack_buffer(slot.buffer.name());
-  slot.mapping = static_cast<std::uint8_t*>(guard.gl().MapBufferRange(
-      GL_PIXEL_PACK_BUFFER, 0, persistent_ ? slot.capacity + marker_bytes() : slot.used,
-      persistent_ ? persistent_read : GL_MAP_READ_BIT));
+  slot.mapping = static_cast<std::uint8_t*>(
+      guard.gl().MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, slot.capacity + marker_bytes,
+                                persistent_ ? persistent_read : GL_MAP_READ_BIT));
 }
 
 bool ReadbackRing::oldest_has_signalled(Time timeout) {
@@ -139,7 +140,7 @@ bool ReadbackRing::oldest_has_signalled(Time timeout) {
   fail(ErrorCode::gl, "glClientWaitSync gave GL_WAIT_FAILED for a readback's fence");
 }
 
-void ReadbackRing::hand_on(StateGuard& guard, int index) {
+void ReadbackRing::deliver(StateGuard& guard, int index) {
   Slot& slot = slots_[index];
   if (slot.mapping == nullptr) map(guard, slot);
   if (slot.mapping != nullptr) return lend(index);
@@ -149,7 +150,8 @@ void ReadbackRing::hand_on(StateGuard& guard, int index) {
 
 void ReadbackRing::lend(int index) {
   lent_.push(int{index});
-  client_.on_ready(index, slots_[index].mapping, leases_.lend(index), !persistent_);
+  client_.on_ready(index, slots_[index].mapping, leases_.lend(index, marker_of(slots_[index])),
+                   !persistent_);
 }
 
 void ReadbackRing::take_back(StateGuard& guard, int index) {
@@ -166,7 +168,8 @@ void ReadbackRing::take_back(StateGuard& guard, int index) {
 }
 
 void ReadbackRing::wait(StateGuard& guard) {
-  // The GPU first, so that the workers are never idle while a finished frame is not handed on.
+  // The GPU first, so that the background threads are never idle while a finished frame is not
+  // delivered.
   if (pending_.empty()) {
     leases_.wait_for(lent_.front());
   } else {
@@ -175,7 +178,7 @@ void ReadbackRing::wait(StateGuard& guard) {
       if (monotonic_now() < deadline) continue;
       fail(ErrorCode::gl, "the GPU did not finish a readback in {} s", longest_gpu_wait.count());
     }
-    hand_on(guard, pending_.pop());
+    deliver(guard, pending_.pop());
   }
   collect(guard);
 }

@@ -25,8 +25,8 @@ struct Readback {
 };
 
 /// Pixel buffers with a fence each: the only code that touches either.
-/// A slot goes from free to pending (the GPU fills it) to lent (a worker reads it) and back.
-/// Results come in the order of submission. A failed fence is thrown as an ErrorCode::gl.
+/// A slot goes from free to pending (the GPU fills it) to lent (a background thread reads it) and
+/// back. Results come in the order of submission. A failed fence is thrown as an ErrorCode::gl.
 class ReadbackRing {
  public:
   enum class Loss { map_failed, unmap_failed, abandoned };
@@ -56,17 +56,16 @@ class ReadbackRing {
   /// Gives the first `count` slots buffers of this size now, so that no readback waits for that.
   void reserve(StateGuard& guard, int count, std::ptrdiff_t bytes);
 
-  /// Hands on what the GPU has finished and takes back what the workers have. Never waits.
+  /// Delivers what the GPU has finished and takes back what the background threads have. Never
+  /// waits.
   void collect(StateGuard& guard);
 
-  /// Whether `poll` can do all of that, since no buffer has to be mapped or unmapped.
+  /// Whether `collect` makes no GL call but the polls of fences, which a threaded driver can answer
+  /// at once. That is so if no buffer has to be mapped or unmapped.
   bool can_poll() const;
 
-  /// The same with no GL call but the polls of fences, which a threaded driver can answer at once.
-  void poll();
-
-  /// The same with no GL call at all, and so from any thread. GL does not say in which order a
-  /// GPU's writes reach the CPU, so a slot is handed on one call after its marker was first seen.
+  /// Collects with no GL call at all, and so from any thread. GL does not say in which order a
+  /// GPU's writes reach the CPU, so a slot is delivered one call after its marker was first seen.
   void collect_without_gl();
 
   /// Starts a readback and returns its slot. There must be room.
@@ -79,7 +78,7 @@ class ReadbackRing {
     return end_submit(guard);
   }
 
-  /// Sets the readback just submitted aside. It is handed on only after `release_spare`, and the
+  /// Sets the readback just submitted aside. It is delivered only after `release_spare`, and the
   /// next one overwrites it.
   void hold_as_spare() { spare_ = pending_.pop_back(); }
   void release_spare() { pending_.push(*std::exchange(spare_, std::nullopt)); }
@@ -109,11 +108,10 @@ class ReadbackRing {
     std::unique_ptr<Page[]> pinned{};
     GlObject buffer;
     std::ptrdiff_t capacity = 0;
-    std::ptrdiff_t used = 0;
     GLsync fence = nullptr;  // Stays until the next use, since a poll must delete nothing.
     std::uint8_t* mapping = nullptr;
     std::uint64_t uses = 0;
-    CompletionMarkers::Marker marker = 0;  // It lies at `capacity`.
+    CompletionMarkers::Marker marker = 0;  // It lies at `capacity`. 0 is none.
     bool marker_was_seen = false;
   };
 
@@ -122,15 +120,16 @@ class ReadbackRing {
   void allocate(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes);
   void map(StateGuard& guard, Slot& slot);
   void lend(int index);
-  std::ptrdiff_t marker_bytes() const { return markers_ ? sizeof(CompletionMarkers::Marker) : 0; }
+  static BufferMarker marker_of(const Slot& slot);
   bool oldest_has_signalled(Time timeout);
-  void hand_on(StateGuard& guard, int index);
+  void deliver(StateGuard& guard, int index);
   void take_back(StateGuard& guard, int index);
 
   GlContext& context_;
   Client& client_;
   bool persistent_;
-  std::optional<CompletionMarkers> markers_;
+  bool marks_each_use_;
+  CompletionMarkers markers_;
   std::vector<Slot> slots_;
   std::vector<int> free_;  // A stack: the slot used last is the likeliest to be in cache.
   FixedQueue<int> pending_;

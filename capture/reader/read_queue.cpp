@@ -10,8 +10,7 @@ ReadQueue::ReadQueue(std::shared_ptr<GlContext> context)
       large_(*context_, threads_, true) {
   shared_->poll_readbacks = [this](const ReadJob* awaited) {
     if (!context_->handle().is_current()) return false;
-    attempt(
-        [&] { awaited != nullptr ? collect(awaited) : poll(); });  // A failure reaches the jobs.
+    attempt([&] { collect(awaited, awaited == nullptr); });  // A failure reaches the jobs.
     return true;
   };
 }
@@ -45,26 +44,18 @@ void ReadQueue::with_gl_failure_check(Work&& work) {
   }
 }
 
-void ReadQueue::collect(const ReadJob* awaited) {
+void ReadQueue::collect(const ReadJob* awaited, bool is_routine) {
   with_gl_failure_check([&] {
-    context_->require_current();
+    // Hosts poll in every frame, so that avoids the calls that wait for a threaded driver.
+    const bool is_poll_enough = is_routine && small_.ring().can_poll() &&
+                                large_.ring().can_poll() && context_->seems_current();
+    if (!is_poll_enough) context_->require_current();
     StateGuard guard(*context_);
     small_.ring().collect(guard);
     large_.ring().collect(guard);
     if (awaited == nullptr) return;
     ReadbackRing& ring = (awaited->is_large ? large_ : small_).ring();
     while (awaited->needs_gl && !ring.idle()) ring.wait(guard);
-  });
-}
-
-// Hosts do this in every frame, so it avoids the calls that wait for a threaded driver.
-void ReadQueue::poll() {
-  if (!small_.ring().can_poll() || !large_.ring().can_poll() || !context_->seems_current()) {
-    return collect();
-  }
-  with_gl_failure_check([&] {
-    small_.ring().poll();
-    large_.ring().poll();
   });
 }
 
@@ -115,7 +106,7 @@ void ReadQueue::submit(const ReadbackSpec& spec, const std::shared_ptr<ReadJob>&
 void ReadQueue::next_frame() {
   ++frame_;
   const auto lock = lock_gl();
-  if (readbacks() > 0 || !context_->handle().is_current()) poll();
+  if (readbacks() > 0 || !context_->handle().is_current()) collect(nullptr, true);
   gl_status_.value();
 }
 

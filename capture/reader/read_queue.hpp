@@ -45,7 +45,7 @@ class ReadQueue : public ForkGuard {
   template <class T>
   Pending<T> ready_result(T result) {
     auto promise = std::allocate_shared<Promise<T>>(PoolAllocator<char>(pool_));
-    promise->keep(std::move(result));
+    promise->set_result(std::move(result));
     return Pending<T>(promise);
   }
 
@@ -75,8 +75,7 @@ class ReadQueue : public ForkGuard {
   std::unique_lock<std::mutex> lock_gl();
   template <class Work>
   void with_gl_failure_check(Work&& work);
-  void collect(const ReadJob* awaited = nullptr);
-  void poll();
+  void collect(const ReadJob* awaited = nullptr, bool is_routine = false);
   void drain();
   void abandon();
   void submit(const ReadbackSpec& spec, const std::shared_ptr<ReadJob>& job);

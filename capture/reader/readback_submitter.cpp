@@ -78,7 +78,7 @@ ReadbackSubmitter::Prepared ReadbackSubmitter::prepare_colour(StateGuard& guard,
   const bool shown =
       spec.format == DataFormat::rgb8 ||
       (spec.format == DataFormat::rgba8 && (!linear || spec.alpha != AlphaMode::premultiplied));
-  surface = shown ? screen_.as_shown(guard, surface, linear) : screen_.resolved(guard, surface);
+  surface = shown ? display_.as_shown(guard, surface, linear) : display_.resolved(guard, surface);
   surface.bind_for_reading(guard);
 
   const GlContext& context = guard.context();

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "capture/gl/display_converter.hpp"
 #include "capture/gl/readback_ring.hpp"
-#include "capture/gl/screen_view.hpp"
 #include "capture/gl/shader_set.hpp"
 #include "capture/image/unpack.hpp"
 #include "capture/reader/blit_texture.hpp"
@@ -55,7 +55,7 @@ class ReadbackSubmitter {
   GlObject colour_framebuffer_;  // These two hold a source that is a texture.
   GlObject depth_framebuffer_;
   GlObject scratch_framebuffer_;
-  ScreenView screen_;
+  DisplayConverter display_;
   BlitTexture integers_;
   BlitTexture depth_;
   std::optional<ShaderProgram> depth_shader_;

@@ -27,7 +27,8 @@ void ReaderThreads::copy_and_unpack(MappedJob mapped) {
   const std::size_t bytes = std::size_t{1} * raw.pixel_bytes() * raw.size.width * raw.size.height;
   const Status copied = attempt([&] {
     copy_.resize(bytes);
-    if (!guarded_copy(raw.data, copy_.data(), bytes)) fail(ErrorCode::gl, context_lost_message);
+    if (!guarded_copy(raw.data, copy_.data(), bytes) || !mapped.lease.is_intact())
+      fail(ErrorCode::gl, context_lost_message);
   });
   if (!copied) return mapped.job->abort(copied.error());
   raw.data = copy_.data();

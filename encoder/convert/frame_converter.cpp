@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "capture/core/guarded_copy.hpp"
-#include "capture/core/scale_light.hpp"
+#include "capture/core/scale_floats.hpp"
 #include "encoder/convert/convert.hpp"
 #include "encoder/convert/convert_float.hpp"
 
@@ -24,7 +24,7 @@ bool FrameConverter::convert(const Frame& frame, const Picture& to) {
     slices_.run(to.size.height, threads_to_convert(from), [&](int first, int end) {
       if (!convert_in_strips(from, to, first, end)) is_whole = false;
     });
-    return is_whole;
+    return is_whole && frame.lease.is_intact();
   }
   const std::optional<Picture> staged = staging_.stage(frame);
   if (staged) convert(*staged, frame.canvas, to);
@@ -76,7 +76,7 @@ Picture FrameConverter::fitted(const Picture& from, Size canvas) {
   const Picture whole{from.layout, canvas, {Plane{canvas_pixels_.data(), stride}}};
   const Picture to = part_of(whole, place);
   slices_.run(place.size.height, threads_for(from.size), [&](int first, int end) {
-    if (floats) return scale_light_rows(from, to, filters_[0], filters_[1], first, end);
+    if (floats) return scale_floats_rows(from, to, filters_[0], filters_[1], first, end);
     scale_rows(from, to, across_, down_, first, end);
   });
   return whole;

@@ -81,7 +81,7 @@ class EncodeStage {
   std::atomic<bool> over_ = false;
   std::atomic<Tick> end_ = 0;
   BoundedQueue<ConvertedFrame> inbox_;
-  Timeline::Listener listener_{timeline_, [this] { inbox_.stir(); }};
+  Timeline::Listener listener_{timeline_, [this] { inbox_.wake(); }};
   BackgroundThread thread_;
 };
 

@@ -113,7 +113,7 @@ void OutputStage::run() {
   queue_.close();
   while (queue_.pop()) {
   }
-  keep(result);
+  set_result(result);
 }
 
 void OutputStage::write_all() {

@@ -29,16 +29,16 @@ std::shared_ptr<OutputStage> fed(std::shared_ptr<OutputStage> output, Connect co
 
 Pipeline::Pipeline(Setup setup, std::shared_ptr<Timeline> timeline, RecordingState& recording_state)
     : rate_(setup.video.rate),
-      sound_tail_(setup.sound_tail),
+      audio_tail_(setup.audio_tail),
       niceness_(setup.niceness),
       has_replay_(setup.replay.has_value()),
       timeline_(std::move(timeline)),
       recording_state_(recording_state),
       fanout_(std::make_shared<PacketFanout>(setup.video.realtime, std::move(setup.replay),
                                              recording_state)),
-      sound_(!setup.video.realtime, niceness_, timeline_, recording_state),
-      extra_encodes_(sound_, *timeline_),
-      encode_({setup.video, setup.audio, niceness_, 0, &extra_encodes_}, fanout_, sound_,
+      audio_(!setup.video.realtime, niceness_, timeline_, recording_state),
+      extra_encodes_(audio_, *timeline_),
+      encode_({setup.video, setup.audio, niceness_, 0, &extra_encodes_}, fanout_, audio_,
               *timeline_, recording_state),
       convert_("reel-convert", niceness_, setup.video, encode_, recording_state) {}
 
@@ -48,7 +48,7 @@ Pipeline::~Pipeline() {
 }
 
 void Pipeline::close(Tick end) {
-  sound_.close(time_of(end, rate_) + sound_tail_);
+  audio_.close(time_of(end, rate_) + audio_tail_);
   convert_.close(end);
 }
 
@@ -56,7 +56,7 @@ void Pipeline::join() {
   convert_.join();
   encode_.join();
   extra_encodes_.join();
-  sound_.join();
+  audio_.join();
   // The destructor comes here too, so this allocates nothing.
   std::array<std::shared_ptr<OutputStage>, max_outputs> outputs;
   std::unique_lock lock(outputs_mutex_);

@@ -14,7 +14,7 @@ class Pipeline final : public FrameSink {
     AudioSpec audio;
     std::optional<ReplayBuffer> replay{};
     int niceness = 0;
-    Time sound_tail{};  // By how much the sound outlasts the picture.
+    Time audio_tail{};  // By how much the audio outlasts the picture.
   };
 
   Pipeline(Setup setup, std::shared_ptr<Timeline> timeline, RecordingState& recording_state);
@@ -40,14 +40,14 @@ class Pipeline final : public FrameSink {
   bool all_outputs_failed() const;
 
   void split_all();
-  AudioStage& sound() { return sound_; }
+  AudioStage& audio() { return audio_; }
   const char* encoder_name() const { return encode_.encoder_name(); }
 
  private:
   std::shared_ptr<OutputStage> start_output(OutputStage::Setup setup);
 
   FrameRate rate_;
-  Time sound_tail_;
+  Time audio_tail_;
   int niceness_;
   bool has_replay_;
   std::shared_ptr<Timeline> timeline_;
@@ -56,7 +56,7 @@ class Pipeline final : public FrameSink {
   std::vector<std::shared_ptr<OutputStage>> outputs_;
   Status earlier_failure_;  // Of an output that has been let go of.
   std::shared_ptr<PacketFanout> fanout_;
-  AudioStage sound_;
+  AudioStage audio_;
   ExtraEncodes extra_encodes_;
   EncodeStage encode_;
   SinkThread<ConvertStage> convert_;

@@ -41,7 +41,7 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
 
   Pipeline::Setup setup{video_, audio_, std::nullopt, niceness_of(settings.priority)};
   // Its share of the samples may be one more than its length alone would give. The join cuts it.
-  if (settings.shard) setup.sound_tail = 1ms;
+  if (settings.shard) setup.audio_tail = 1ms;
   if (settings.replay) setup.replay.emplace(time_of(*settings.replay), settings.replay_bytes);
   pipeline_ = std::make_unique<Pipeline>(std::move(setup), timeline_, recording_state);
   if (!first) return;

@@ -152,7 +152,7 @@ Pending<void> Recording::stop_async() {
     // Only the host's thread can collect the last frames, and it may not call again.
     frames_are_in_.await(std::chrono::milliseconds(500));
     sink_->close(*end_);
-    finished->keep(wait_until_finished());
+    finished->set_result(wait_until_finished());
   });
   finished_ = finished;
   attempt([&] { collect_last_frames(); });
@@ -162,7 +162,7 @@ Pending<void> Recording::stop_async() {
 void Recording::collect_last_frames() {
   check_caller();
   feed_.collect();
-  if (feed_.is_idle()) frames_are_in_.keep({});
+  if (feed_.is_idle()) frames_are_in_.set_result({});
 }
 
 Status Recording::wait_until_finished() {
@@ -236,7 +236,7 @@ void Recording::check_running() {
 
 void Recording::release_context() {
   gl_.reset();
-  if (end_) frames_are_in_.keep({});
+  if (end_) frames_are_in_.set_result({});
 }
 
 void Recording::close_open_frame() {

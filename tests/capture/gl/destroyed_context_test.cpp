@@ -1,4 +1,5 @@
-// A host destroys its context, and so the driver's buffers, while workers have yet to read them.
+// A host destroys its context, and so the driver's buffers, while background threads have yet to
+// read them.
 #include <future>
 
 #include "tests/support/gl_spy.hpp"

@@ -37,7 +37,7 @@ class RenderThreadTest : public testing::Test {
     return spy.waiting_calls;
   }
 
-  /// Draws and captures frames at 60 a second, and lets the workers keep up.
+  /// Draws and captures frames at 60 a second, and lets the background threads keep up.
   void play(int frames) {
     for (const int end = spy.frame + frames; spy.frame < end; ++spy.frame) {
       time.set(spy.frame / 60.0);

@@ -40,8 +40,8 @@ class RingTest : public testing::TestWithParam<bool> {
     return result;
   }
 
-  /// Captures, giving the workers time for all but the frames that the ring has to hold.
-  void capture_calmly(int count) {
+  /// Captures, giving the background threads time for all but the frames that the ring has to hold.
+  void capture_and_wait(int count) {
     for (int n = 0; n < count; ++n) {
       ASSERT_EQ(capture(), "ok");
       ASSERT_TRUE(eventually([&] {
@@ -92,13 +92,13 @@ TEST_P(RingTest, OfflineKeepsEveryFrameInOrderHoweverLateTheFences) {
 TEST_P(RingTest, FencesThreeFramesLateDropNothingAndNeverWait) {
   spy.fence_delay = 3;
   start(path, Mode::realtime);
-  capture_calmly(120);
+  capture_and_wait(120);
   EXPECT_EQ(spy.blocking_waits, 0);
   ASSERT_EQ(stop(), "ok");
   EXPECT_EQ(decode(path).chart_numbers(), counting(120));
 }
 
-TEST_P(RingTest, NorDoesAConversionThatAlsoTakesAWholeFrame) {
+TEST_P(RingTest, LateFencesAndASlowConversionTogetherDropNothing) {
   spy.fence_delay = 3;
   // Each frame is held until the host has made its next call, so the ring gets it back a call
   // later.
@@ -153,7 +153,7 @@ TEST_P(RingTest, AFailedFenceOrBufferFailsTheRecordingByNameAndKeepsItsFrames) {
       const Folder own;
       spy.frame = spy.fence_delay = 0;
       start(own / "a.mp4", mode);
-      capture_calmly(6);
+      capture_and_wait(6);
       spy.*fault = true;
       spy.fence_delay = 5;  // So that the ring needs another buffer.
       const int waits = spy.blocking_waits;
@@ -173,7 +173,7 @@ TEST_P(RingTest, AFailedFenceOrBufferFailsTheRecordingByNameAndKeepsItsFrames) {
 
 TEST_P(RingTest, AfterAResetTheFileHasWhatWasConvertedAndTheContextIsLeftAlone) {
   start(path, Mode::realtime);
-  capture_calmly(6);
+  capture_and_wait(6);
   spy.is_reset = true;
   EXPECT_THAT(capture(), HasSubstr("reset"));
   spy.is_reset = false;
@@ -193,9 +193,9 @@ TEST_P(RingTest, AfterAResetTheFileHasWhatWasConvertedAndTheContextIsLeftAlone) 
 TEST_P(RingTest, AFrameThatCannotBeMappedIsACountedDropInRealTime) {
   spy.map_fails = true;
   start(path, Mode::realtime);
-  capture_calmly(3);
+  capture_and_wait(3);
   spy.map_fails = false;
-  capture_calmly(2);
+  capture_and_wait(2);
   EXPECT_EQ(spy.blocking_waits, 0);
   ASSERT_EQ(stop(), "ok");
   EXPECT_EQ(stats().dropped_unreadable, 2U);
@@ -217,7 +217,7 @@ TEST_P(RingTest, AFrameWhoseUnmapFailsIsNotEncoded) {
     spy.frame = 0;
     spy.unmap_fails = false;
     start(own / "a.mp4", mode);
-    capture_calmly(3);
+    capture_and_wait(3);
     recording->detach();
     recording->attach(gl->context());
     spy.unmap_fails = true;
@@ -237,7 +237,7 @@ TEST_P(RingTest, AFrameWhoseUnmapFailsIsNotEncoded) {
 TEST_P(RingTest, StoppingInAnotherContextMakesNoGlCallAndFreesTheObjectsLater) {
   spy.fence_delay = 2;
   start(path, Mode::realtime);
-  capture_calmly(10);
+  capture_and_wait(10);
   {
     const headless::Context other;
     const int calls = spy.calls;
@@ -256,7 +256,7 @@ TEST_P(RingTest, StoppingInAnotherContextMakesNoGlCallAndFreesTheObjectsLater) {
 TEST_P(RingTest, AnIdleHostThatPollsHasItsLastFrameShownMeanwhile) {
   spy.fence_delay = 1;
   start(path, Mode::realtime);
-  capture_calmly(2);
+  capture_and_wait(2);
   ASSERT_TRUE(eventually([&] {
     recording->poll();
     return stats().encoded == 2;

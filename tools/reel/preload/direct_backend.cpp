@@ -1,6 +1,6 @@
 #include "tools/reel/preload/direct_backend.hpp"
 
-#include "capture/gl/screen_view.hpp"
+#include "capture/gl/display_converter.hpp"
 
 namespace reel::preload {
 

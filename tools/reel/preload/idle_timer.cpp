@@ -4,7 +4,7 @@ namespace reel::preload {
 
 void IdleTimer::restart(Time now) {
   restarted_at_ = now;
-  if (!running_.exchange(true)) alarm_.stir();
+  if (!running_.exchange(true)) alarm_.wake();
 }
 
 void IdleTimer::run() {

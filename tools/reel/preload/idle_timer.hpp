@@ -26,7 +26,7 @@ class IdleTimer {
   std::function<bool()> on_idle_;
   std::atomic<Time> restarted_at_{};
   std::atomic<bool> running_ = false;
-  BoundedQueue<bool> alarm_{1};  // Never holds an item: it is only stirred and closed.
+  BoundedQueue<bool> alarm_{1};  // Never holds an item: it is only woken and closed.
   BackgroundThread thread_{"reel-idle", 0, [this] { run(); }};
 };
 

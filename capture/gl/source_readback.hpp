@@ -2,21 +2,21 @@
 
 #include <optional>
 
-#include "capture/gl/route_approval.hpp"
-#include "capture/gl/screen_view.hpp"
+#include "capture/gl/display_converter.hpp"
+#include "capture/gl/route_validator.hpp"
 
 namespace reel {
 
 /// Takes any source through the passes that it needs, up to a readback of what the screen shows.
 /// Until their shaders are ready, and whenever they cannot run, it leaves that work to the CPU.
-class SourceReader {
+class SourceReadback {
  public:
   struct Submitted : SubmittedPicture {
     bool needs_blending = false;  // The supersampling and the overlay are left to the CPU.
   };
 
   /// With `may_wait` it waits for its shaders, so that all the frames go the same way.
-  SourceReader(const GpuWork& work, const Blending& blending, bool may_wait);
+  SourceReadback(const GpuWork& work, const Blending& blending, bool may_wait);
 
   /// Starts compiling for plain frames of this size.
   void prepare(StateGuard& guard, Size frame, Size canvas);
@@ -63,9 +63,9 @@ class SourceReader {
   Surface copied_;     // Where in `copy_` the latest capture is.
   ShaderInput input_;  // The same, for a shader.
   CaptureKind input_kind_;
-  ScreenView screen_;
+  DisplayConverter display_;
   ShaderSet shaders_;
-  RouteApproval approval_{shaders_, work_};
+  RouteValidator validator_{shaders_, work_};
   RouteRunner runner_{shaders_, blending_};
 };
 

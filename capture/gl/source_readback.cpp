@@ -1,4 +1,4 @@
-#include "capture/gl/source_reader.hpp"
+#include "capture/gl/source_readback.hpp"
 
 #include "base/errors.hpp"
 #include "capture/gl/host_activity.hpp"
@@ -21,26 +21,26 @@ bool copies_as_bytes(const StateGuard& guard, const Surface& surface) {
 
 }  // namespace
 
-SourceReader::SourceReader(const GpuWork& work, const Blending& blending, bool may_wait)
+SourceReadback::SourceReadback(const GpuWork& work, const Blending& blending, bool may_wait)
     : work_(work),
       blending_(blending),
       may_wait_(may_wait),
       shaders_(
           {work.convert ? work.convert->layout : PixelLayout{}, work.colour, blending.options()}) {}
 
-void SourceReader::prepare(StateGuard& guard, Size frame, Size canvas) {
-  // The trial starts too if it can, since some drivers finish a compile only at the first use.
+void SourceReadback::prepare(StateGuard& guard, Size frame, Size canvas) {
+  // The check starts too if it can, since some drivers finish a compile only at the first use.
   usable_route(guard, {frame}, canvas);
   // A window may be resized at any time.
   const Size resized{canvas.width + 2, canvas.height + 2};
   GlContext& context = guard.context();
-  approval_.compile(
+  validator_.compile(
       context,
-      {work_, context.features(), blending_, {resized}, canvas, approval_.allows_compute()});
+      {work_, context.features(), blending_, {resized}, canvas, validator_.allows_compute()});
 }
 
 // What a window's buffer is like never changes, and to ask takes a dozen queries.
-Surface SourceReader::inspect(StateGuard& guard, const Source& source) {
+Surface SourceReadback::inspect(StateGuard& guard, const Source& source) {
   const bool is_window = source.framebuffer == 0 && source.attachment == 0;
   const auto window = is_window ? guard.context().handle().drawable() : std::nullopt;
   if (!window) return inspect_colour(guard, source);
@@ -57,7 +57,7 @@ Surface SourceReader::inspect(StateGuard& guard, const Source& source) {
 }
 
 template <class Work>
-auto SourceReader::with_surface(StateGuard& guard, const Source& source, Work&& work) {
+auto SourceReadback::with_surface(StateGuard& guard, const Source& source, Work&& work) {
   std::optional<TextureAttachment> attachment;
   Source attached = source;
   if (source.texture != 0) {
@@ -80,9 +80,9 @@ auto SourceReader::with_surface(StateGuard& guard, const Source& source, Work&& 
   return work(surface);
 }
 
-SourceReader::Submitted SourceReader::read(StateGuard& guard, ReadbackRing& ring,
-                                           const Source& source, Size canvas,
-                                           const SubFrame& sub_frame) {
+SourceReadback::Submitted SourceReadback::read(StateGuard& guard, ReadbackRing& ring,
+                                               const Source& source, Size canvas,
+                                               const SubFrame& sub_frame) {
   return with_surface(guard, source, [&](const Surface& surface) -> Submitted {
     const std::optional<ShaderRoute> route =
         usable_route(guard, kind_of(guard, surface, source), canvas);
@@ -92,8 +92,8 @@ SourceReader::Submitted SourceReader::read(StateGuard& guard, ReadbackRing& ring
   });
 }
 
-bool SourceReader::accumulate(StateGuard& guard, const Source& source, Size canvas,
-                              const SubFrame& sub_frame) {
+bool SourceReadback::accumulate(StateGuard& guard, const Source& source, Size canvas,
+                                const SubFrame& sub_frame) {
   return with_surface(guard, source, [&](const Surface& surface) {
     const std::optional<ShaderRoute> route =
         usable_route(guard, kind_of(guard, surface, source), canvas);
@@ -104,18 +104,18 @@ bool SourceReader::accumulate(StateGuard& guard, const Source& source, Size canv
   });
 }
 
-bool SourceReader::can_sum(const GlFeatures& features) const {
-  return !approval_.has_given_up() &&
+bool SourceReadback::can_sum(const GlFeatures& features) const {
+  return !validator_.has_failed() &&
          (features.float_targets || blending_.options().sub_frames == 1);
 }
 
 // The CPU uses the pixels before a failed unmap could be known, so only if it must.
-bool SourceReader::sums_on_cpu(const GlFeatures& features) const {
+bool SourceReadback::sums_on_cpu(const GlFeatures& features) const {
   return !can_sum(features) || (!work_.sum && features.persistent_mapping);
 }
 
-std::optional<SubmittedPicture> SourceReader::read_to_sum(StateGuard& guard, ReadbackRing& ring,
-                                                          const Source& source) {
+std::optional<SubmittedPicture> SourceReadback::read_to_sum(StateGuard& guard, ReadbackRing& ring,
+                                                            const Source& source) {
   return with_surface(guard, source, [&](const Surface& surface) {
     const bool is_plain = !source.linear && !has_more_than_bytes(surface);
     return is_plain || !can_sum(guard.context().features())
@@ -124,24 +124,24 @@ std::optional<SubmittedPicture> SourceReader::read_to_sum(StateGuard& guard, Rea
   });
 }
 
-SourceReader::Submitted SourceReader::read_sum(StateGuard& guard, ReadbackRing& ring, Size canvas,
-                                               const SubFrame& sub_frame) {
+SourceReadback::Submitted SourceReadback::read_sum(StateGuard& guard, ReadbackRing& ring,
+                                                   Size canvas, const SubFrame& sub_frame) {
   const std::optional<ShaderRoute> route = usable_route(guard, input_kind_, canvas);
   if (route) {
     return {runner_.read(guard, *route, input_, copied_, sub_frame, canvas, ring)};
   }
-  const Surface shown = screen_.as_shown(guard, copied_, input_.linear);
+  const Surface shown = display_.as_shown(guard, copied_, input_.linear);
   return {read_bytes(guard, ring, shown, input_.rows), true};
 }
 
-std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const CaptureKind& kind,
-                                                      Size canvas) {
+std::optional<ShaderRoute> SourceReadback::usable_route(StateGuard& guard, const CaptureKind& kind,
+                                                        Size canvas) {
   const GlFeatures& features = guard.context().features();
-  const ShaderRoute route(work_, features, blending_, kind, canvas, approval_.allows_compute());
+  const ShaderRoute route(work_, features, blending_, kind, canvas, validator_.allows_compute());
   if (route.is_empty() || !can_sum(features)) return std::nullopt;
   if (may_run_shader(guard, route.is_compute())) {
-    if (approval_.approves(guard, route, may_wait_)) return route;
-    const bool tries_again = route.is_compute() && !approval_.allows_compute();
+    if (validator_.validate(guard, route, may_wait_)) return route;
+    const bool tries_again = route.is_compute() && !validator_.allows_compute();
     return tries_again ? usable_route(guard, kind, canvas) : std::nullopt;
   }
   if (!route.summing()) return std::nullopt;
@@ -150,24 +150,24 @@ std::optional<ShaderRoute> SourceReader::usable_route(StateGuard& guard, const C
       "or a program that is deleted or has subroutines; end it before the capture");
 }
 
-CaptureKind SourceReader::kind_of(const StateGuard& guard, const Surface& surface,
-                                  const Source& source) const {
+CaptureKind SourceReadback::kind_of(const StateGuard& guard, const Surface& surface,
+                                    const Source& source) const {
   return {.size = blending_.frame_size(surface.size),
           .linear = surface.is_srgb() ? !copies_as_bytes(guard, surface) : source.linear,
           .deep = has_more_than_bytes(surface),
           .is_float_light = source.linear && surface.component_type == GL_FLOAT};
 }
 
-SubmittedPicture SourceReader::read_as_it_is(StateGuard& guard, ReadbackRing& ring,
-                                             const Surface& surface, const Source& source) {
+SubmittedPicture SourceReadback::read_as_it_is(StateGuard& guard, ReadbackRing& ring,
+                                               const Surface& surface, const Source& source) {
   if (work_.deep && kind_of(guard, surface, source).is_float_light) {
-    return read_floats(guard, ring, screen_.resolved(guard, surface), source.rows);
+    return read_floats(guard, ring, display_.resolved(guard, surface), source.rows);
   }
-  return read_bytes(guard, ring, screen_.as_shown(guard, surface, source.linear), source.rows);
+  return read_bytes(guard, ring, display_.as_shown(guard, surface, source.linear), source.rows);
 }
 
-void SourceReader::copy_to_texture(StateGuard& guard, const Surface& surface,
-                                   const Source& source) {
+void SourceReadback::copy_to_texture(StateGuard& guard, const Surface& surface,
+                                     const Source& source) {
   copied_ = copy_.copy(guard, surface,
                        copies_as_bytes(guard, surface) ? GL_RGBA8 : surface.internal_format);
   input_kind_ = kind_of(guard, surface, source);

@@ -6,12 +6,12 @@
 namespace reel {
 
 /// One run of a route on the test pattern, with textures and a buffer of its own.
-class RouteTrial final : ReadbackRing::Client {
+class RouteCheck final : ReadbackRing::Client {
  public:
   enum class Outcome { pending, right, wrong, unreadable };
 
   /// Starts the run. The route's shaders must have compiled, and be allowed to run.
-  RouteTrial(StateGuard& guard, ShaderSet& shaders, const GpuWork& work, const ShaderRoute& route);
+  RouteCheck(StateGuard& guard, ShaderSet& shaders, const GpuWork& work, const ShaderRoute& route);
 
   const ShaderRoute& route() const { return route_; }
   Outcome outcome(StateGuard& guard, bool may_wait);

@@ -1,8 +1,8 @@
-#include "capture/gl/screen_view.hpp"
+#include "capture/gl/display_converter.hpp"
 
 namespace reel {
 
-Surface ScreenView::as_shown(StateGuard& guard, const Surface& surface, bool linear) {
+Surface DisplayConverter::as_shown(StateGuard& guard, const Surface& surface, bool linear) {
   const Surface plain = resolved(guard, surface);
   if (linear && !plain.is_srgb()) return eight_bit_.copy(guard, plain, GL_SRGB8_ALPHA8, true);
   // ES reads floats only as floats.
@@ -10,7 +10,7 @@ Surface ScreenView::as_shown(StateGuard& guard, const Surface& surface, bool lin
   return plain;
 }
 
-Surface ScreenView::resolved(StateGuard& guard, const Surface& surface) {
+Surface DisplayConverter::resolved(StateGuard& guard, const Surface& surface) {
   return surface.multisampled ? resolved_.copy(guard, surface, surface.internal_format) : surface;
 }
 

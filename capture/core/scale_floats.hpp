@@ -6,7 +6,7 @@
 namespace reel {
 
 /// Resamples rows [first_row, end_row) of `to` from `from`. Both hold linear light.
-void scale_light_rows(const Picture& from, const Picture& to, const Filter& across,
-                      const Filter& down, int first_row, int end_row);
+void scale_floats_rows(const Picture& from, const Picture& to, const Filter& across,
+                       const Filter& down, int first_row, int end_row);
 
 }  // namespace reel

@@ -1,10 +1,10 @@
-#include "capture/gl/route_trial.hpp"
+#include "capture/gl/route_check.hpp"
 
 #include <algorithm>
 
 namespace reel {
 
-RouteTrial::RouteTrial(StateGuard& guard, ShaderSet& shaders, const GpuWork& work,
+RouteCheck::RouteCheck(StateGuard& guard, ShaderSet& shaders, const GpuWork& work,
                        const ShaderRoute& route)
     : work_(work),
       route_(route),
@@ -27,12 +27,12 @@ RouteTrial::RouteTrial(StateGuard& guard, ShaderSet& shaders, const GpuWork& wor
   }
 }
 
-RouteTrial::Outcome RouteTrial::outcome(StateGuard& guard, bool may_wait) {
+RouteCheck::Outcome RouteCheck::outcome(StateGuard& guard, bool may_wait) {
   may_wait ? ring_.drain(guard) : ring_.collect(guard);
   return outcome_;
 }
 
-void RouteTrial::on_ready(int /*slot*/, std::uint8_t* pixels, FrameLease /*lease*/,
+void RouteCheck::on_ready(int /*slot*/, std::uint8_t* pixels, FrameLease /*lease*/,
                           bool /*provisional*/) {
   const bool matches = pattern_.matches(planes_.over(pixels), is_scaled_, work_.colour,
                                         work_.convert ? work_.convert->on_cpu : nullptr);

@@ -6,7 +6,7 @@ namespace reel {
 
 /// Turns any colour buffer into one that reads, as bytes, as what the screen would show.
 /// It works by blits alone, which no query counts.
-class ScreenView {
+class DisplayConverter {
  public:
   /// `linear` says that the values are linear light. The result is `surface` itself if that will
   /// do, and else a copy that is valid until the next call.

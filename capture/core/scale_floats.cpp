@@ -1,4 +1,4 @@
-#include "capture/core/scale_light.hpp"
+#include "capture/core/scale_floats.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,8 +6,8 @@
 namespace reel {
 
 // The inner loops run along whole rows or whole pixels, which compilers turn into vector code.
-void scale_light_rows(const Picture& from, const Picture& to, const Filter& across,
-                      const Filter& down, int first_row, int end_row) {
+void scale_floats_rows(const Picture& from, const Picture& to, const Filter& across,
+                       const Filter& down, int first_row, int end_row) {
   std::vector<float> blend(std::size_t{4} * from.size.width);
   for (std::size_t y = first_row; static_cast<int>(y) < end_row; ++y) {
     std::ranges::fill(blend, 0.0F);

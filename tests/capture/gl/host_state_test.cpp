@@ -27,22 +27,22 @@ const std::vector<SourceKind> source_kinds{
     {"FloatLinear", GL_RGBA32F, true},
 };
 
-using GuestCase = std::tuple<Api, SourceKind, int, Convert>;
-class GuestTest : public testing::TestWithParam<GuestCase> {};
+using HostStateCase = std::tuple<Api, SourceKind, int, Convert>;
+class HostStateTest : public testing::TestWithParam<HostStateCase> {};
 
-std::string guest_case_name(const testing::TestParamInfo<GuestCase>& info) {
+std::string case_name(const testing::TestParamInfo<HostStateCase>& info) {
   const auto& [api, kind, samples, convert] = info.param;
   return name_of(api) + kind.name + (samples > 0 ? "Multisampled" : "") +
          (convert == Convert::gpu ? "Gpu" : "Cpu");
 }
 
-INSTANTIATE_TEST_SUITE_P(Everywhere, GuestTest,
+INSTANTIATE_TEST_SUITE_P(Everywhere, HostStateTest,
                          testing::Combine(testing::Values(Api::core, Api::compatibility, Api::gles),
                                           testing::ValuesIn(source_kinds), testing::Values(0, 4),
                                           testing::Values(Convert::cpu, Convert::gpu)),
-                         guest_case_name);
+                         case_name);
 
-TEST_P(GuestTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
+TEST_P(HostStateTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
   const auto& [api, kind, samples, convert] = GetParam();
   const bool window = kind.format == GL_NONE;
   const Size whole{small.width + 10, small.height + 6};
@@ -65,12 +65,13 @@ TEST_P(GuestTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
   GlSpy spy;
   UnusualGlState host(api);
   std::optional<Recorder> recorder;
-  const auto as_guest = [&](const std::function<void()>& call, bool with_pending_error = false) {
+  const auto with_odd_state = [&](const std::function<void()>& call,
+                                  bool with_pending_error = false) {
     host.apply(source.framebuffer, with_pending_error);
     call();
     host.expect_untouched();
   };
-  as_guest([&] {
+  with_odd_state([&] {
     recorder =
         Recorder::start(spy.load().value(), folder / "a.mkv",
                         {.mode = Mode::offline, .codec = "ffv1", .convert = convert, .threads = 1})
@@ -86,12 +87,12 @@ TEST_P(GuestTest, RecordsWhatTheScreenShowsAndLeavesNoTrace) {
     const bool srgb = kind.format == GL_SRGB8_ALPHA8;
     if (srgb && api != Api::gles) glEnable(GL_FRAMEBUFFER_SRGB);
     paint(source.framebuffer, whole, patches, kind.linear || srgb);
-    as_guest([&] { EXPECT_OK(recorder->capture(source)); }, n == 2);
+    with_odd_state([&] { EXPECT_OK(recorder->capture(source)); }, n == 2);
   }
-  as_guest([&] { EXPECT_OK(recorder->stop()); });
+  with_odd_state([&] { EXPECT_OK(recorder->stop()); });
   const double bytes = convert == Convert::gpu ? 1.5 : 4;
   EXPECT_EQ(recorder->stats().bytes_read_back, 3 * bytes * small.width * small.height);
-  as_guest([&] { recorder.reset(); });
+  with_odd_state([&] { recorder.reset(); });
 
   EXPECT_EQ(spy.draws + spy.dispatches > 0, convert == Convert::gpu);
   EXPECT_EQ(spy.debug_output_calls, 0);
