@@ -25,8 +25,8 @@ bool asks_for_other_frames(const Settings& second, const Settings& first) {
 }  // namespace
 
 Encoding::Encoding(const std::string& output, const Settings& settings,
-                   std::shared_ptr<TimelineEvents> events, RecordingState& recording_state)
-    : requested_(settings), settings_(settings), events_(std::move(events)) {
+                   std::shared_ptr<Timeline> timeline, RecordingState& recording_state)
+    : requested_(settings), settings_(settings), timeline_(std::move(timeline)) {
   std::optional<OutputStage::Setup> first;
   Destination::with_name_in_errors(output, [&] {
     std::optional<Destination> destination;
@@ -53,7 +53,7 @@ bool Encoding::can_share_encode(const Container& container) const {
   if (video_.animation || container.kind != Container::Kind::video || settings_.shard) return false;
   const bool audio_fits = container.audio_codecs.empty() ||
                           std::ranges::count(container.audio_codecs, audio_.codec) > 0;
-  const bool may_get_audio = has_audio_ || events_->timeline.upcoming() == Time{};
+  const bool may_get_audio = has_audio_ || timeline_->upcoming() == Time{};
   return container.holds(video_.encoder->id) && (audio_fits || !may_get_audio);
 }
 
@@ -172,7 +172,7 @@ std::shared_ptr<SourceQueue> Encoding::add_audio(const AudioFormat& format, bool
   const PcmFormat pcm{format.rate, format.channels,
                       format.format == SampleFormat::f32 ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16};
   auto queue =
-      pipeline_->sound().add_source(pcm, format.planar, format.track, format.delay, may_add_track);
+      pipeline_->audio().add_source(pcm, format.planar, format.track, format.delay, may_add_track);
   queue->gain = format.gain;
   has_audio_ = true;
   return queue;

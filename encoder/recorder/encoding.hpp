@@ -35,7 +35,7 @@ class Encoding {
 
   Settings requested_;
   Settings settings_;  // With what the profile adds.
-  std::shared_ptr<TimelineEvents> events_;
+  std::shared_ptr<Timeline> timeline_;
   VideoSpec video_;
   AudioSpec audio_;
   bool has_audio_ = false;
