@@ -15,7 +15,7 @@ class CompletionMarkers {
 
  private:
   // More than the readbacks that a driver would queue for one buffer.
-  static constexpr int count = 1024;
+  static constexpr int count = 256;
 
   GlObject numbers_;
   Marker first_ = 0;

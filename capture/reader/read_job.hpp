@@ -92,7 +92,7 @@ class TypedReadJob final : public ReadJob, public Promise<T> {
   void set_result(Result<T> result) noexcept {
     if (has_result_.exchange(true)) return;
     if (!result && options.writes_file) shared_->budget.record_file_error(result.error());
-    shared_->budget.release(reserved_bytes, [&] { this->set_result(std::move(result)); });
+    shared_->budget.release(reserved_bytes, [&] { Promise<T>::set_result(std::move(result)); });
     needs_gl = false;
   }
 
