@@ -34,10 +34,8 @@ std::vector<Row> run_in_child(const char* task, const SuiteOptions& options,
 void run_as_child(const std::string& task, const SuiteOptions& options,
                   const std::string& rows_path) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);  // Ctrl-C reaches only the parent.
-  const auto* found = std::ranges::find(child_tasks, task, &ChildTask::name);
-  if (found == child_tasks.end()) throw std::runtime_error("there is no child task " + task);
   const headless::Context context;
-  const nlohmann::json rows = found->run(options);
+  const nlohmann::json rows = overhead_task(task, options);
   check_gl_error();
   if (!(std::ofstream(rows_path) << rows << std::flush)) {
     throw std::runtime_error("cannot write " + rows_path);

@@ -11,7 +11,7 @@ namespace reel::bench {
 
 using Variables = std::map<std::string, std::string>;
 
-/// Has a new reel-bench do one of `child_tasks`, with these variables added to its environment.
+/// Has a new reel-bench do an `overhead_task`, with these variables added to its environment.
 /// Throws if it fails.
 std::vector<Row> run_in_child(const char* task, const SuiteOptions& options,
                               const Variables& variables);

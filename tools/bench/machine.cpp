@@ -17,9 +17,9 @@ extern "C" {
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <system_error>
 
 #include "tools/headless/headless_context.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
 namespace reel::bench {
 namespace {
@@ -108,9 +108,7 @@ std::string beside_this_program(const char* name) {
 
 ScratchFolder::ScratchFolder()
     : path_(std::filesystem::temp_directory_path() / "reel-bench-XXXXXX") {
-  if (!mkdtemp(path_.data())) {
-    throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
+  ipc::checked(mkdtemp(path_.data()) != nullptr ? 0 : -1, "cannot make " + path_);
 }
 
 ScratchFolder::~ScratchFolder() {

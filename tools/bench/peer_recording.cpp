@@ -1,6 +1,5 @@
 #include "tools/bench/peer_recording.hpp"
 
-#include <algorithm>
 #include <thread>
 
 #include "tools/bench/video_check.hpp"

@@ -1,6 +1,7 @@
 #include "tools/bench/report.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -18,6 +19,18 @@ std::string rounded(double value) {
                        : size >= 1                               ? 2
                                                                  : 3;
   return fmt::format("{:.{}f}", value, decimals);
+}
+
+std::string_view symbol(Bound bound) {
+  return bound == Bound::at_least ? ">=" : bound == Bound::at_most ? "<=" : "<";
+}
+
+std::string_view verdict(const Goal& goal) {
+  if (!goal.applies) return "not judged";
+  const bool met = goal.bound == Bound::at_least  ? goal.measured >= goal.target
+                   : goal.bound == Bound::at_most ? goal.measured <= goal.target
+                                                  : goal.measured < goal.target;
+  return met ? "met" : "missed";
 }
 
 using Cells = std::vector<std::string>;
@@ -75,18 +88,6 @@ const Row& Report::operator[](std::string_view name) const {
   return *found;
 }
 
-std::string_view symbol(Bound bound) {
-  return bound == Bound::at_least ? ">=" : bound == Bound::at_most ? "<=" : "<";
-}
-
-std::string_view verdict(const Goal& goal) {
-  if (!goal.applies) return "not judged";
-  const bool met = goal.bound == Bound::at_least  ? goal.measured >= goal.target
-                   : goal.bound == Bound::at_most ? goal.measured <= goal.target
-                                                  : goal.measured < goal.target;
-  return met ? "met" : "missed";
-}
-
 void print_header(const Machine& machine) {
   fmt::print("CPU       {}, {} cores\nRenderer  {}\nFFmpeg    {}\n", machine.cpu, machine.cores,
              machine.renderer, machine.ffmpeg);
@@ -99,6 +100,37 @@ void print_table(const Report& report) {
   print_rows(report.rows);
   if (!report.goals.empty()) print_goals(report.goals);
   std::fflush(stdout);
+}
+
+void print_json(const Machine& machine, std::span<const Report> reports) {
+  using Json = nlohmann::ordered_json;
+  Json all{{"cpu", machine.cpu},
+           {"cores", machine.cores},
+           {"renderer", machine.renderer},
+           {"ffmpeg", machine.ffmpeg},
+           {"reports", Json::array()}};
+  for (const Report& report : reports) {
+    Json rows = Json::object();
+    for (const Row& row : report.rows) {
+      for (const Figure& figure : row.figures) rows[row.name][figure.column] = figure.value;
+    }
+    Json goals = Json::array();
+    for (const Goal& goal : report.goals) {
+      goals.push_back({{"name", goal.name},
+                       {"measured", goal.measured},
+                       {"bound", symbol(goal.bound)},
+                       {"target", goal.target},
+                       {"verdict", verdict(goal)}});
+    }
+    all["reports"].push_back({{"suite", report.suite},
+                              {"content", report.content},
+                              {"width", report.size.width},
+                              {"height", report.size.height},
+                              {"method", report.method},
+                              {"rows", rows},
+                              {"goals", goals}});
+  }
+  std::puts(all.dump(2).c_str());
 }
 
 }  // namespace reel::bench

@@ -58,11 +58,6 @@ struct Machine {
   std::string ffmpeg;
 };
 
-std::string_view symbol(Bound bound);
-
-/// "met", "missed" or "not judged".
-std::string_view verdict(const Goal& goal);
-
 void print_header(const Machine& machine);
 void print_table(const Report& report);
 void print_json(const Machine& machine, std::span<const Report> reports);

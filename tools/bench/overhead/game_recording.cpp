@@ -4,7 +4,6 @@
 
 #include <thread>
 
-#include "tools/bench/overhead/overhead.hpp"
 #include "tools/bench/video_check.hpp"
 
 namespace reel::bench {

@@ -15,6 +15,7 @@
 #include "tools/bench/machine.hpp"
 #include "tools/bench/peers/peer.hpp"
 #include "tools/bench/run_program.hpp"
+#include "tools/reel/ipc/descriptor.hpp"
 
 namespace reel::bench {
 namespace {
@@ -57,9 +58,7 @@ class PipeRecipe final : public Peer {
     std::vector<char*> arguments(command.size() + 1);
     std::ranges::transform(command, arguments.begin(), [](auto& word) { return word.data(); });
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    }
+    ipc::checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
     // The largest pipe that a user may have by default, for the fewest context switches.
     fcntl(ends[1], F_SETPIPE_SZ, 1 << 20);
     posix_spawn_file_actions_t actions;

@@ -1,11 +1,182 @@
 #include <fmt/core.h>
 
+#include "tools/bench/child_task.hpp"
 #include "tools/bench/overhead/game_recording.hpp"
-#include "tools/bench/overhead/overhead.hpp"
 #include "tools/bench/suites/suite.hpp"
 
 namespace reel::bench {
 namespace {
+
+/// How long the overhead suite measures. Only a GPU's figures are judged, so software gets less.
+class RunLength {
+ public:
+  explicit RunLength(const SuiteOptions& options)
+      : rounds_(options.rounds), frames_(options.frames) {}
+
+  /// A frame rate must be known to a fraction of a percent, so it takes the most rounds.
+  int frame_rate_rounds() const { return rounds_.value_or(hardware_ ? 15 : 3); }
+  int call_time_rounds() const { return rounds_.value_or(hardware_ ? 5 : 2); }
+
+  /// Of one run, unless the request gives the frames.
+  double seconds() const { return hardware_ ? 1.5 : 0.5; }
+
+  int frames_at(double fps) const {
+    return frames_.value_or(std::max(2, static_cast<int>(seconds() * fps)));
+  }
+
+  /// Enough for the encoder to fill its queues, and for the GPU's clock to rise again.
+  static int warm_up_frames(int frames) { return std::max(1, frames / 3); }
+
+ private:
+  std::optional<int> rounds_;
+  std::optional<int> frames_;
+  bool hardware_ = has_hardware_renderer();
+};
+
+// The share of its frame rate that a game loses to each recorder.
+
+Figures play_alone(Game& game, int frames) {
+  game.play(RunLength::warm_up_frames(frames));
+  return {{columns::fps, game.play(frames)}};
+}
+
+Figures play_recorded(Game& game, const RecorderSetup& setup, int frames) {
+  GameRecording recording(game, setup);
+  const auto capture = [&] { recording.capture(); };
+  recording.warm_up([&] { game.play(RunLength::warm_up_frames(frames), capture); });
+  return recording.finish({{columns::fps, game.play(frames, capture)}});
+}
+
+// Each run is compared with the one alone in its own round, which cancels a slow drift of clocks.
+Row with_loss(const Runs& recorded, const Runs& alone) {
+  std::vector<double> losses(recorded.size());
+  std::ranges::transform(recorded, alone, losses.begin(), [](const Row& run, const Row& baseline) {
+    return 100 * (1 - run[columns::fps] / baseline[columns::fps]);
+  });
+  Row row = medians_of(recorded);
+  row.figures.insert(row.figures.begin() + 1,
+                     {{columns::lost, percentile(losses, 50)},
+                      {columns::lost_spread, percentile(losses, 75) - percentile(losses, 25)}});
+  return row;
+}
+
+std::vector<Row> measure_losses(Game& game, const std::vector<RecorderSetup>& setups,
+                                const RunLength& length) {
+  const int frames = length.frames_at(game.estimate_fps());
+  std::vector<Contender> contenders{{"not recording", [&] { return play_alone(game, frames); }}};
+  for (const RecorderSetup& setup : setups) {
+    contenders.push_back({setup.name, [&] { return play_recorded(game, setup, frames); }});
+  }
+  const std::vector<Runs> runs = interleave_runs(contenders, length.frame_rate_rounds());
+  std::vector<Row> rows{medians_of(runs[0])};
+  for (std::size_t i = 1; i < runs.size(); ++i) rows.push_back(with_loss(runs[i], runs[0]));
+  return rows;
+}
+
+// A driver may ignore the request for a thread. Then a query has nothing to wait for.
+Row time_one_query(Game& game, int frames) {
+  std::vector<double> ms;
+  game.play(frames, [&] {
+    const Stopwatch watch;
+    glCheckFramebufferStatus(GL_READ_FRAMEBUFFER);
+    ms.push_back(watch.ms());
+  });
+  return {"one query", {{columns::median_call, percentile(ms, 50)}}};
+}
+
+/// Rows: "not recording", "bare readback", "Reel", "Reel, half size" and "Reel, convert=cpu".
+std::vector<Row> measure_gpu_bound_game(const SuiteOptions& options) {
+  const Size even_half{options.size.width / 4 * 2, options.size.height / 4 * 2};
+  GpuBoundGame game(options.size);
+  return measure_losses(game,
+                        {bare_setup,
+                         reel_setup,
+                         {.name = "Reel, half size", .scaled_to = even_half},
+                         {.name = "Reel, convert=cpu", .convert_on_cpu = true}},
+                        RunLength(options));
+}
+
+std::vector<Row> measure_cpu_bound_game(const SuiteOptions& options) {
+  CpuBoundGame game(options.size);
+  const RunLength length(options);
+  std::vector<Row> rows = measure_losses(game, {bare_setup, reel_setup}, length);
+  rows.push_back(time_one_query(game, length.frame_rate_rounds()));
+  return rows;
+}
+
+/// In a child process whose driver has a thread of its own.
+/// Rows: "not recording", "bare readback", "Reel" and "one query".
+std::vector<Row> measure_threaded_driver(const SuiteOptions& options) {
+  return run_in_child("cpu-bound-game", options,
+                      {{"__GL_THREADED_OPTIMIZATIONS", "1"}, {"mesa_glthread", "true"}});
+}
+
+// The render thread's time in each recorder's calls, with the game paced at the video's rate.
+// Both give the rows "bare readback" and "Reel".
+
+// Gives the milliseconds of every call.
+std::vector<double> capture_paced(Game& game, GameRecording& recording, int frames) {
+  const bool hardware = has_hardware_renderer();
+  CallTimes calls = play_paced(video_fps, frames, [&](int frame) {
+    game.draw(frame);
+    // A software renderer would else do the game's drawing within the call.
+    if (!hardware) glFinish();
+    return recording.capture();
+  });
+  std::ranges::copy(calls.steady_ms, std::back_inserter(calls.opening_ms));
+  return calls.opening_ms;
+}
+
+Figures time_steady_calls(Game& game, const RecorderSetup& setup, int frames) {
+  GameRecording recording(game, setup);
+  recording.warm_up([&] { capture_paced(game, recording, RunLength::warm_up_frames(frames)); });
+  const std::vector<double> ms = capture_paced(game, recording, frames);
+  return recording.finish(
+      {{columns::median_call, percentile(ms, 50)}, {columns::slow_call, percentile(ms, 99)}});
+}
+
+std::vector<Row> time_first_calls(const RecorderSetup& setup, const SuiteOptions& options) {
+  LightGame game(options.size);
+  const int frames = RunLength(options).frames_at(video_fps);
+  GameRecording recording(game, setup);
+  const std::vector<double> ms = capture_paced(game, recording, frames);
+  return {{setup.name, recording.finish({{columns::longest_call, std::ranges::max(ms)},
+                                         {columns::start, recording.start_ms()}})}};
+}
+
+Row with_worst_cases(const Runs& runs) {
+  Row row = medians_of(runs);
+  for (Figure& figure : row.figures) {
+    if (figure.column != columns::longest_call && figure.column != columns::dropped) continue;
+    figure.value = std::ranges::max(values_of(runs, figure.column));
+  }
+  return row;
+}
+
+/// Once the recording is under way.
+std::vector<Row> measure_paced_calls(const SuiteOptions& options) {
+  LightGame game(options.size);
+  const RunLength length(options);
+  const int frames = length.frames_at(video_fps);
+  const auto contender = [&](const RecorderSetup& setup) {
+    return Contender{setup.name, [&] { return time_steady_calls(game, setup, frames); }};
+  };
+  return interleave({contender(bare_setup), contender(reel_setup)}, length.call_time_rounds());
+}
+
+/// From the first call on. Each run is a new process with no shader cache, and the longest call
+/// and the frames dropped are those of the worst run.
+std::vector<Row> measure_cold_starts(const SuiteOptions& options) {
+  const Variables no_cache{{"__GL_SHADER_DISK_CACHE", "0"}, {"MESA_SHADER_CACHE_DISABLE", "true"}};
+  const auto contender = [&](const RecorderSetup& setup, const char* task) {
+    return Contender{setup.name,
+                     [&, task] { return run_in_child(task, options, no_cache).at(0).figures; }};
+  };
+  const std::vector<Runs> runs = interleave_runs(
+      {contender(bare_setup, "first-bare-calls"), contender(reel_setup, "first-reel-calls")},
+      RunLength(options).call_time_rounds());
+  return {with_worst_cases(runs[0]), with_worst_cases(runs[1])};
+}
 
 std::string overhead_method(const SuiteOptions& options, bool hardware) {
   const RunLength length(options);
@@ -48,6 +219,13 @@ std::vector<Goal> overhead_goals(const Report& report, Size size, bool hardware)
 }
 
 }  // namespace
+
+std::vector<Row> overhead_task(const std::string& task, const SuiteOptions& options) {
+  if (task == "cpu-bound-game") return measure_cpu_bound_game(options);
+  if (task == "first-bare-calls") return time_first_calls(bare_setup, options);
+  if (task == "first-reel-calls") return time_first_calls(reel_setup, options);
+  throw std::runtime_error("there is no child task " + task);
+}
 
 Report overhead_suite(const SuiteOptions& options) {
   const bool hardware = has_hardware_renderer();

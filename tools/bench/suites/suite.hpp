@@ -21,7 +21,10 @@ struct SuiteOptions {
   std::optional<int> frames{};
 
   /// The frames of a run that goes flat out, so that it lasts about as long at any size.
-  int frames_for_size(int at_1080p) const;
+  int frames_for_size(int at_1080p) const {
+    const double scale = SuiteOptions{size_1080p}.pixels() / pixels();
+    return frames.value_or(static_cast<int>(at_1080p * std::clamp(scale, 0.25, 6.0)));
+  }
 
   double pixels() const { return static_cast<double>(size.width) * size.height; }
 };
@@ -83,25 +86,7 @@ inline constexpr std::array suites{
     Suite{"render", "reel render on a light program and on a heavy one", render_suite},
 };
 
-// Parts of suites that need a process of their own. See child_task.hpp.
-std::vector<Row> cpu_bound_game_task(const SuiteOptions& options);
-std::vector<Row> first_bare_calls_task(const SuiteOptions& options);
-std::vector<Row> first_reel_calls_task(const SuiteOptions& options);
-
-struct ChildTask {
-  const char* name;
-  std::vector<Row> (*run)(const SuiteOptions& options);
-};
-
-inline constexpr std::array child_tasks{
-    ChildTask{"cpu-bound-game", cpu_bound_game_task},
-    ChildTask{"first-bare-calls", first_bare_calls_task},
-    ChildTask{"first-reel-calls", first_reel_calls_task},
-};
-
-inline int SuiteOptions::frames_for_size(int at_1080p) const {
-  const double scale = SuiteOptions{size_1080p}.pixels() / pixels();
-  return frames.value_or(static_cast<int>(at_1080p * std::clamp(scale, 0.25, 6.0)));
-}
+/// A part of the overhead suite that needs a process of its own. See child_task.hpp.
+std::vector<Row> overhead_task(const std::string& task, const SuiteOptions& options);
 
 }  // namespace reel::bench
