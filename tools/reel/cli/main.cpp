@@ -6,6 +6,7 @@
 #include <span>
 
 #include "tools/reel/cli/subcommand.hpp"
+#include "tools/reel/launch/supervisor.hpp"
 
 namespace reel::cli {
 namespace {
@@ -80,6 +81,9 @@ int run(std::span<char*> words) {
         arguments_of(*chosen(), *app.get_subcommand(chosen()->name), words, dashes));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : failure_status();
+  } catch (const launch::CannotRun& error) {
+    fmt::print(stderr, "reel: {}\n", error.what());
+    return error.status;
   } catch (const std::exception& error) {
     fmt::print(stderr, "reel: {}\n", error.what());
     return failure_status();

@@ -99,7 +99,7 @@ int record(const Arguments& arguments) {
   request.microphone = microphone.settle(arguments);
   request.command = arguments.operands;
   check(request);
-  return status_of_launch([&] { return RecordRun(request).run(); });
+  return RecordRun(request).run();
 }
 
 }  // namespace

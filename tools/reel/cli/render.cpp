@@ -91,7 +91,7 @@ int render(const Arguments& arguments) {
       return show_progress({ExportState::skipped, frames, frames}), 0;
     plan.settings.overwrite = true;  // The file does not tell how its comparisons went.
   }
-  return status_of_launch([&] { return RenderRun(request, plan).run(); });
+  return RenderRun(request, plan).run();
 }
 
 }  // namespace

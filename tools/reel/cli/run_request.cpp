@@ -73,13 +73,4 @@ Size video_size(const Settings& settings, const FrameView& first) {
       Size{first.width / settings.supersample, first.height / settings.supersample});
 }
 
-int status_of_launch(const std::function<int()>& run) {
-  try {
-    return run();
-  } catch (const launch::CannotRun& failure) {
-    fmt::print(stderr, "reel: {}\n", failure.what());
-    return failure.status;
-  }
-}
-
 }  // namespace reel::cli

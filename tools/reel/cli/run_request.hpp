@@ -40,7 +40,4 @@ void write_report(const RunRequest& request, const std::string& json);
 /// Of a video whose first frame has this size.
 Size video_size(const Settings& settings, const FrameView& first);
 
-/// Gives what `run` gives, or a shell's status if the program cannot be started.
-int status_of_launch(const std::function<int()>& run);
-
 }  // namespace reel::cli
