@@ -1,7 +1,6 @@
 #include "encoder/recorder/encoding.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/log.hpp"
 #include "encoder/recorder/destination.hpp"

@@ -2,7 +2,6 @@
 // shim asks the program for the samples itself. This serves SDL 1.2 and SDL 2.
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <deque>
 #include <map>
 #include <memory>
