@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "capture/c_api/bridge.hpp"
+#include "capture/c_api/c_conversions.hpp"
 
 using namespace reel::c_api;
 

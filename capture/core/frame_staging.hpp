@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "capture/core/cpu_accumulator.hpp"
+#include "capture/core/cpu_frame_accumulator.hpp"
 #include "capture/core/frame_sink.hpp"
 
 namespace reel {
@@ -29,7 +29,7 @@ class FrameStaging {
 
   std::vector<std::uint8_t> copy_;
   Blending blending_;
-  CpuAccumulator accumulator_{blending_};
+  CpuFrameAccumulator accumulator_{blending_};
 };
 
 }  // namespace reel

@@ -114,7 +114,7 @@ void fill_block(ivec2 index) {
 )";
 
 /// Filters down and then across, as the CPU does. The pixels of a tile share each texel that is
-/// fetched. `filter_entry` reads a FilterTable.
+/// fetched. `filter_entry` reads a ScalingWeights.
 inline constexpr std::string_view scale = R"(
 void fill_tile(ivec2 index, int first_pixel) {
   ivec2 entries = (index + ivec2(0, first_row_tile)) * filter_stride;

@@ -45,7 +45,7 @@ struct ShaderParameters {
     std::int32_t overlay_is_bgra = 0;
     Rect area{};  // Of the output, which this pass writes.
     std::array<std::int32_t, 2> overlay_start{};
-    std::int32_t first_row_tile = 0;  // These two are a FilterTable's.
+    std::int32_t first_row_tile = 0;  // These two are a ScalingWeights's.
     std::int32_t filter_stride = 0;
     std::array<std::int32_t, 4> plane_starts{};  // In 32-bit words, as is the stride.
     std::int32_t plane_stride = 0;

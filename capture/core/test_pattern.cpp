@@ -79,7 +79,7 @@ Picture TestPattern::capture(int index) {
 
 bool TestPattern::matches(const Picture& result, bool is_scaled, const Colour& colour,
                           CpuKernel to_yuv) {
-  CpuAccumulator accumulator(blending_);
+  CpuFrameAccumulator accumulator(blending_);
   for (int index = 0; index < capture_count(); ++index) accumulator.accumulate(capture(index), {});
   Picture light = accumulator.finish();
   std::vector<std::uint8_t> scaled_pixels;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "capture/core/colour.hpp"
-#include "capture/core/cpu_accumulator.hpp"
+#include "capture/core/cpu_frame_accumulator.hpp"
 
 namespace reel {
 

@@ -1,6 +1,6 @@
 #include "capture/gl/gpu_scaler.hpp"
 
-#include "capture/core/filter_table.hpp"
+#include "capture/core/scaling_weights.hpp"
 
 namespace reel {
 namespace {
@@ -27,7 +27,7 @@ ShaderParameters GpuScaler::bind(StateGuard& guard, const ShaderKind& kind, Pixe
 
 void GpuScaler::upload(StateGuard& guard, const Geometry& geometry, bool compute) {
   geometry_ = {};
-  FilterTable table(geometry.from, geometry.place, geometry.canvas, geometry.tile);
+  ScalingWeights table(geometry.from, geometry.place, geometry.canvas, geometry.tile);
   if (compute) {
     buffer_ = GlObject(guard.context(), GlKind::buffer);
     guard.bind_pack_buffer(buffer_.name());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "capture/gl/gpu_accumulator.hpp"
 #include "capture/gl/gpu_converter.hpp"
+#include "capture/gl/gpu_frame_accumulator.hpp"
 #include "capture/gl/gpu_scaler.hpp"
 #include "capture/gl/shader_route.hpp"
 
@@ -25,7 +25,7 @@ class RouteRunner {
  private:
   ShaderSet& shaders_;
   const Blending& blending_;
-  GpuAccumulator accumulator_;
+  GpuFrameAccumulator accumulator_;
   std::array<GpuScaler, 2> scalers_;
   std::array<RenderTarget, 3> targets_;
   GpuConverter converter_;

@@ -47,8 +47,8 @@ bool RouteValidator::is_linked(GlContext& context, const ShaderRoute& route, boo
 }
 
 void RouteValidator::poll_check(StateGuard& guard, bool may_wait) {
-  using enum RouteCheck::Outcome;
-  const RouteCheck::Outcome outcome = check_ ? check_->outcome(guard, may_wait) : pending;
+  using enum TestPatternRun::Outcome;
+  const TestPatternRun::Outcome outcome = check_ ? check_->outcome(guard, may_wait) : pending;
   if (outcome == pending) return;
   if (outcome == right) validated_.push_back(check_->route());
   check_.reset();

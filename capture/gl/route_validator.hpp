@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "capture/gl/route_check.hpp"
+#include "capture/gl/test_pattern_run.hpp"
 
 namespace reel {
 
@@ -30,7 +30,7 @@ class RouteValidator {
   ShaderSet& shaders_;
   const GpuWork& work_;
   std::vector<ShaderRoute> validated_;
-  std::optional<RouteCheck> check_;
+  std::optional<TestPatternRun> check_;
   bool allows_compute_ = true;
   bool has_failed_ = false;
 };

@@ -11,7 +11,7 @@ namespace reel {
 enum TextureUnit { picture_unit, sum_unit, overlay_unit, filter_unit = sum_unit };
 enum StorageIndex { planes_index, filter_index };
 
-/// Of the texture in which a fragment shader finds a FilterTable.
+/// Of the texture in which a fragment shader finds a ScalingWeights.
 inline constexpr int filter_texture_width = 1024;
 
 /// One of Reel's shaders in a GL context. The driver compiles it in the background if it can.

@@ -64,12 +64,12 @@ class ReadJob {
 template <class ReadPixels, class Finish,
           class Intermediate = std::invoke_result_t<ReadPixels, const RawPixels&>,
           class T = std::invoke_result_t<Finish, Intermediate>>
-class TypedReadJob final : public ReadJob, public Promise<T> {
+class ReadJobWithResult final : public ReadJob, public Promise<T> {
  public:
   using Value = T;
 
-  TypedReadJob(std::shared_ptr<SharedReaderState> shared, JobOptions job_options,
-               ReadPixels read_pixels, Finish finish)
+  ReadJobWithResult(std::shared_ptr<SharedReaderState> shared, JobOptions job_options,
+                    ReadPixels read_pixels, Finish finish)
       : ReadJob(std::move(shared), job_options),
         read_pixels_(std::move(read_pixels)),
         finish_(std::move(finish)) {}

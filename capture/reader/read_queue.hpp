@@ -64,7 +64,7 @@ class ReadQueue : public ForkGuard {
  private:
   template <class ReadPixels, class Finish>
   auto make_job(ReadPixels read_pixels, Finish finish, JobOptions options) {
-    return std::allocate_shared<TypedReadJob<ReadPixels, Finish>>(
+    return std::allocate_shared<ReadJobWithResult<ReadPixels, Finish>>(
         PoolAllocator<char>(pool_), shared_, options, std::move(read_pixels), std::move(finish));
   }
   template <class Job>

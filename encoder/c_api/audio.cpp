@@ -1,4 +1,4 @@
-#include "encoder/c_api/recorder_bridge.hpp"
+#include "encoder/c_api/recorder_conversions.hpp"
 
 using namespace reel::c_api;
 

@@ -47,7 +47,7 @@ int av_check(int status, ErrorCode code, std::string_view action) {
   return status;
 }
 
-Dictionary::Dictionary(const Options& options) {
+FfmpegOptions::FfmpegOptions(const Options& options) {
   for (const auto& [name, value] : options) {
     if (av_dict_set(&entries_, name.c_str(), value.c_str(), 0) >= 0) continue;
     av_dict_free(&entries_);

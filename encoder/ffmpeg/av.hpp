@@ -58,12 +58,12 @@ class AvIo {
   ~AvIo() = default;
 };
 
-class Dictionary {
+class FfmpegOptions {
  public:
-  explicit Dictionary(const Options& options);
-  ~Dictionary() { av_dict_free(&entries_); }
-  Dictionary(const Dictionary&) = delete;
-  Dictionary& operator=(const Dictionary&) = delete;
+  explicit FfmpegOptions(const Options& options);
+  ~FfmpegOptions() { av_dict_free(&entries_); }
+  FfmpegOptions(const FfmpegOptions&) = delete;
+  FfmpegOptions& operator=(const FfmpegOptions&) = delete;
 
   AVDictionary* release() { return std::exchange(entries_, nullptr); }
   AVDictionary** address() { return &entries_; }

@@ -25,7 +25,7 @@ Muxer::Muxer(const Container& container, AvIo& io, const Streams& streams, const
   context_.reset(context);
   context->pb = io.context();
   context->flags |= AVFMT_FLAG_CUSTOM_IO;
-  context->metadata = Dictionary(setup.metadata).release();
+  context->metadata = FfmpegOptions(setup.metadata).release();
   // MP4's timecode track counts frames in one byte. Past that, FFmpeg writes a broken index.
   if (container.needs_index() && streams[0].units.per_second() > 255) {
     av_dict_set(&context->metadata, "timecode", nullptr, 0);
@@ -34,7 +34,7 @@ Muxer::Muxer(const Container& container, AvIo& io, const Streams& streams, const
   for (const StreamInfo& info : std::span(streams).first(std::min(held, streams.size()))) {
     add_stream(container, info);
   }
-  check(avformat_write_header(context, Dictionary(setup.options).address()));
+  check(avformat_write_header(context, FfmpegOptions(setup.options).address()));
 }
 
 void Muxer::add_stream(const Container& container, const StreamInfo& info) {
@@ -46,7 +46,7 @@ void Muxer::add_stream(const Container& container, const StreamInfo& info) {
   if (stream->index <= 1) stream->disposition = AV_DISPOSITION_DEFAULT;
   if (!info.title.empty()) {
     stream->metadata =
-        Dictionary({{container.needs_index() ? "handler_name" : "title", info.title}}).release();
+        FfmpegOptions({{container.needs_index() ? "handler_name" : "title", info.title}}).release();
   }
   if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO) {
     stream->avg_frame_rate = av_inv_q(stream->time_base);
@@ -105,7 +105,7 @@ void Muxer::add_chapter(const std::string& title, Time start, Time end) {
   chapter->time_base = {1, 1000};
   chapter->start = timestamp_from(start - origin_, chapter->time_base);
   chapter->end = timestamp_from(end - origin_, chapter->time_base);
-  chapter->metadata = Dictionary({{"title", title}}).release();
+  chapter->metadata = FfmpegOptions({{"title", title}}).release();
 }
 
 void Muxer::check(int status) const {

@@ -20,7 +20,7 @@ NetworkIo::NetworkIo(const StreamAddress& address) : redaction_(address) {
   if (address.scheme == "srt") options.insert({"linger", "1"});
   restart_timer();
   check(avio_open2(&context_, address.url.c_str(), AVIO_FLAG_WRITE, &out_of_time,
-                   Dictionary(options).address()));
+                   FfmpegOptions(options).address()));
 }
 
 NetworkIo::~NetworkIo() {

@@ -176,20 +176,20 @@ Status Recording::wait_until_finished() {
   });
 }
 
-Encoding& Recording::encoding() {
+EncodingSession& Recording::encoding() {
   if (!encoding_)
     fail(ErrorCode::wrong_state, "the recorder has a callback in place of an encoder");
   return *encoding_;
 }
 
-Encoding& Recording::running_encoding() {
+EncodingSession& Recording::running_encoding() {
   check_running();
   return encoding();
 }
 
 std::shared_ptr<SourceQueue> Recording::add_audio(const AudioFormat& format) {
   const Blending::Options& frames = feed_.blending().options();
-  Encoding& encoding = running_encoding();
+  EncodingSession& encoding = running_encoding();
   if (frames.first_frame > 0 && feed_.schedule().next().frame > 0) {
     fail(ErrorCode::wrong_state,
          "frame-range and shard count the samples, so add each source before the first capture");

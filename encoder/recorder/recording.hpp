@@ -5,7 +5,7 @@
 
 #include "base/fork_guard.hpp"
 #include "capture/core/memory_backend.hpp"
-#include "encoder/recorder/encoding.hpp"
+#include "encoder/recorder/encoding_session.hpp"
 
 namespace reel {
 
@@ -33,10 +33,10 @@ class Recording : public ForkGuard {
   Pending<void> stop_async();
 
   /// Throws if the recording has a callback in place of an encoder.
-  Encoding& encoding();
+  EncodingSession& encoding();
 
   /// The same, and also if it has stopped or failed.
-  Encoding& running_encoding();
+  EncodingSession& running_encoding();
 
   /// Of the audio that goes in, only that of the range of frames is kept.
   std::shared_ptr<SourceQueue> add_audio(const AudioFormat& format);
@@ -65,7 +65,7 @@ class Recording : public ForkGuard {
   RecordingState recording_state_;
   std::shared_ptr<Timeline> timeline_;
   Feed feed_;
-  std::optional<Encoding> encoding_;
+  std::optional<EncodingSession> encoding_;
   std::unique_ptr<FrameSink> callback_;
   FrameSink* sink_ = nullptr;
   std::optional<MemoryBackend> memory_;

@@ -25,7 +25,7 @@ std::vector<Row> run_in_child(const char* task, const SuiteOptions& options,
       fmt::format("--size={}x{}", options.size.width, options.size.height)};
   if (options.rounds) command.push_back(fmt::format("--rounds={}", *options.rounds));
   if (options.frames) command.push_back(fmt::format("--frames={}", *options.frames));
-  launch::Environment environment;
+  launch::ChildEnvironment environment;
   for (const auto& [name, value] : variables) environment.set(name, value);
   run_program(command, environment);
   return nlohmann::json::parse(std::ifstream(rows_path));

@@ -9,7 +9,7 @@
 
 namespace reel::bench {
 
-void run_program(const Command& command, const launch::Environment& environment) {
+void run_program(const Command& command, const launch::ChildEnvironment& environment) {
   const ScratchFolder folder;
   const std::string log_path = folder.file("log");
   const ipc::Descriptor log(open(log_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));

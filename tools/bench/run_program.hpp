@@ -12,7 +12,7 @@ namespace reel::bench {
 using Command = std::vector<std::string>;
 
 /// Runs a program to its end, with its output hidden. If it fails, throws with what it printed.
-void run_program(const Command& command, const launch::Environment& environment = {});
+void run_program(const Command& command, const launch::ChildEnvironment& environment = {});
 
 inline Command words_in(const std::string& text) {
   std::istringstream stream(text);

@@ -37,7 +37,7 @@ struct Setup {
 
 class ChildProcess {
  public:
-  ChildProcess(const Command& words, const launch::Environment& environment, int output)
+  ChildProcess(const Command& words, const launch::ChildEnvironment& environment, int output)
       : name_(words[0]),
         id_(launch::spawn(
             {launch::find_program(name_).value_or(name_), words, environment, output, output})) {}
@@ -236,7 +236,7 @@ class RecordBench {
   ScratchFolder folder_;
   std::string video_ = folder_.file("video.mp4");
   std::optional<launch::VirtualDisplay> display_;
-  launch::Environment environment_;
+  launch::ChildEnvironment environment_;
   pid_t x_server_ = 0;
   double presenting_alone_ = 0;  // For each frame, in this round.
   std::string first_settings_;

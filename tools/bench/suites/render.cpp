@@ -51,7 +51,7 @@ class RenderBench {
  private:
   ScratchFolder folder_;
   launch::VirtualDisplay display_;
-  launch::Environment environment_;
+  launch::ChildEnvironment environment_;
 };
 
 }  // namespace

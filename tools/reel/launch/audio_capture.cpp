@@ -62,7 +62,7 @@ AudioCapture::AudioCapture(Recorder& recorder)
 
 AudioCapture::~AudioCapture() = default;
 
-void AudioCapture::follow(Environment& environment) {
+void AudioCapture::follow(ChildEnvironment& environment) {
   // Each client library copies these into its streams' properties.
   environment.prepend("PULSE_PROP", fmt::format("{}={}", tag_property, tag_));
   if (!environment.has("PIPEWIRE_PROPS")) {

@@ -21,7 +21,7 @@ class AudioCapture {
   ~AudioCapture();
 
   /// From now on records the streams of every process that has this environment.
-  void follow(Environment& environment);
+  void follow(ChildEnvironment& environment);
 
   /// With no name, the default one. Throws if it cannot be opened.
   void add_microphone(const std::string& device);

@@ -19,7 +19,7 @@ std::vector<char*> null_terminated(const std::vector<std::string>& words) {
 
 }  // namespace
 
-Environment::Environment() {
+ChildEnvironment::ChildEnvironment() {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::size_t equals = text.find('=');
@@ -27,12 +27,12 @@ Environment::Environment() {
   }
 }
 
-void Environment::prepend(const std::string& name, const std::string& value) {
+void ChildEnvironment::prepend(const std::string& name, const std::string& value) {
   std::string& whole = variables_[name];
   whole = whole.empty() ? value : value + " " + whole;
 }
 
-std::vector<std::string> Environment::assignments() const {
+std::vector<std::string> ChildEnvironment::assignments() const {
   std::vector<std::string> all;
   all.reserve(variables_.size());
   for (const auto& [name, value] : variables_) all.push_back(fmt::format("{}={}", name, value));

@@ -16,9 +16,9 @@
 namespace reel::launch {
 
 /// The variables that a child is to have. It starts as this process's own.
-class Environment {
+class ChildEnvironment {
  public:
-  Environment();
+  ChildEnvironment();
 
   void set(const std::string& name, const std::string& value) { variables_[name] = value; }
   void unset(const std::string& name) { variables_.erase(name); }
@@ -39,7 +39,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name);
 struct Spawn {
   std::filesystem::path file;
   std::vector<std::string> words;
-  Environment environment{};
+  ChildEnvironment environment{};
   int output = -1;  // If given, the child writes here and is out of the terminal's reach.
   int errors = -1;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/reel/launch/diagnosis.hpp"
 #include "tools/reel/launch/frame_receiver.hpp"
+#include "tools/reel/launch/no_frames_diagnosis.hpp"
 #include "tools/reel/launch/process_tree.hpp"
 #include "tools/reel/launch/run_folder.hpp"
 #include "tools/reel/launch/signals.hpp"
@@ -40,7 +40,7 @@ class Supervisor {
   /// A program that still runs is left to run, unless its display goes with this.
   ~Supervisor();
 
-  Environment& environment() { return spawn_.environment; }
+  ChildEnvironment& environment() { return spawn_.environment; }
   const std::filesystem::path& folder() const { return folder_.path(); }
 
   /// Makes a private display for the program.
@@ -89,7 +89,7 @@ class Supervisor {
 
   Signals signals_;
   Spawn spawn_;
-  Diagnosis diagnosis_;
+  NoFramesDiagnosis diagnosis_;
   Time next_examination_{};
   RunFolder folder_;
   FrameReceiver receiver_;

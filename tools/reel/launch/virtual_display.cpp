@@ -96,7 +96,7 @@ VirtualDisplay::Server::~Server() {
   waitpid(process, nullptr, 0);
 }
 
-void VirtualDisplay::direct(Environment& environment) const {
+void VirtualDisplay::direct(ChildEnvironment& environment) const {
   environment.set("DISPLAY", name_);
   environment.set("XAUTHORITY", authority_);
   environment.unset("WAYLAND_DISPLAY");

@@ -13,7 +13,7 @@ class VirtualDisplay {
   VirtualDisplay(Size size, const std::filesystem::path& folder);
 
   /// Sends a program here, and away from the user's own desktop.
-  void direct(Environment& environment) const;
+  void direct(ChildEnvironment& environment) const;
 
   const std::string& name() const { return name_; }
   const XConnection& connection() const { return connection_; }

@@ -133,7 +133,7 @@ class ClockThread {
     const std::optional<BlockedState> block = render_thread_state();
     // A process that does not draw has no frames to keep in step with.
     if (!block && has_loaded_gl()) return false;
-    const ClockLock clock_lock;
+    const AdvanceClockGuard clock_lock;
     const bool is_new = has_loaded_gl() ? block != block_ : now() != left_at_;
     if (is_new || !began_) began_ = {real_time(), now()}, reported_at_.reset();
     block_ = block;

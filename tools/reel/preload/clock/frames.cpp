@@ -13,7 +13,7 @@ namespace {
 
 __extension__ using Wide = __int128;
 
-/// Under the ClockLock.
+/// Under the AdvanceClockGuard.
 struct FrameGrid {
   Time start_of(Tick tick) const {
     const Wide nanoseconds = Wide{tick} * rate.seconds * 1'000'000'000;
@@ -77,7 +77,7 @@ std::optional<Tick> place_frame() {
   ipc::VirtualClockState& virtual_clock = channel->shared_state().virtual_clock;
   Tick tick = 0;
   {
-    const ClockLock clock_lock;
+    const AdvanceClockGuard clock_lock;
     Threads::get().render_thread = Threads::known_self();
     if (virtual_clock.leader.exchange(getpid()) != getpid() || grid.channel != channel) {
       // Each process has a clock of its own, and takes the video up where the last one left it.
@@ -101,7 +101,7 @@ std::optional<Tick> place_frame() {
 
 void after_swap(bool is_main_window) {
   if (!is_main_window) return after_secondary_swap(Threads::get().self());
-  const ClockLock clock_lock;
+  const AdvanceClockGuard clock_lock;
   if (!grid.leads()) return;
   clock_lock.advance_to(keeps_its_own_pace() ? now() : *next_tick_time());
   grid.last_swap = now();

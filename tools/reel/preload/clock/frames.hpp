@@ -18,7 +18,7 @@ void after_swap(bool is_main_window);
 /// For when `reel` has gone. If it was killed, the program would else run flat out for ever.
 void end_if_orphaned();
 
-// The rest is for whoever has the ClockLock.
+// The rest is for whoever has the AdvanceClockGuard.
 
 /// None unless this process's frames are the video's.
 std::optional<Time> next_tick_time();

@@ -84,7 +84,7 @@ bool wake_one(Threads& threads) {
   return is_due;
 }
 
-[[gnu::noinline]] void advance_clock_to(Time time) { ClockLock().advance_to(time); }
+[[gnu::noinline]] void advance_clock_to(Time time) { AdvanceClockGuard().advance_to(time); }
 
 }  // namespace
 
@@ -190,7 +190,7 @@ void advance_clock_on_yield() {
   static constinit thread_local std::optional<std::pair<Time, std::uint64_t>> last;
   Threads& threads = Threads::get();
   if (Threads::known_self() != threads.render_thread) return;
-  const ClockLock clock_lock;
+  const AdvanceClockGuard clock_lock;
   const std::pair state(now(), threads.wait_until_idle(nullptr));
   const std::optional<Time> next = clock_lock.next_deadline();
   if (std::exchange(last, state) == state && next && *next < for_ever) clock_lock.advance_to(*next);
@@ -220,13 +220,14 @@ bool has_timers() {
   return locked([](Threads&) { return !scheduler_state().timers.empty(); });
 }
 
-ClockLock::ClockLock() : kept_real_time_(keep_real_time(true)), programs_errno_(errno) {
+AdvanceClockGuard::AdvanceClockGuard()
+    : kept_real_time_(keep_real_time(true)), programs_errno_(errno) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
   if (Thread* self = Threads::known_self()) self->in_shim = true;
   scheduler_state().clock_lock.lock();
 }
 
-ClockLock::~ClockLock() {
+AdvanceClockGuard::~AdvanceClockGuard() {
   scheduler_state().clock_lock.unlock();
   if (Thread* self = Threads::known_self()) self->in_shim = false;
   pthread_setcancelstate(cancel_state_, nullptr);
@@ -234,7 +235,7 @@ ClockLock::~ClockLock() {
   keep_real_time(kept_real_time_);
 }
 
-std::optional<Time> ClockLock::next_deadline() const {
+std::optional<Time> AdvanceClockGuard::next_deadline() const {
   return locked([](Threads& threads) {
     const Thread* sleeper = next_sleeper(threads);
     std::optional<Time> next = sleeper != nullptr ? sleeper->deadline : std::nullopt;
@@ -244,7 +245,7 @@ std::optional<Time> ClockLock::next_deadline() const {
   });
 }
 
-bool ClockLock::step(Time limit) const {
+bool AdvanceClockGuard::step(Time limit) const {
   if (locked(wake_one)) return true;
   const Time target =
       std::min({limit, next_deadline().value_or(limit), next_tick_time().value_or(limit)});
@@ -255,7 +256,7 @@ bool ClockLock::step(Time limit) const {
   return true;
 }
 
-void ClockLock::advance_to(Time time) const {
+void AdvanceClockGuard::advance_to(Time time) const {
   do {
     Threads::get().wait_until_idle(nullptr);
   } while (step(time));

@@ -70,11 +70,11 @@ bool has_timers();
 // What follows is for whoever moves the clock.
 
 /// Lets one thread at a time advance the clock.
-class ClockLock {
+class AdvanceClockGuard {
  public:
-  ClockLock();
-  ~ClockLock();
-  ClockLock(const ClockLock&) = delete;
+  AdvanceClockGuard();
+  ~AdvanceClockGuard();
+  AdvanceClockGuard(const AdvanceClockGuard&) = delete;
 
   /// The next moment at which a thread or a timer is due.
   std::optional<Time> next_deadline() const;

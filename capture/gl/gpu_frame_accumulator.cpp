@@ -1,16 +1,16 @@
-#include "capture/gl/gpu_accumulator.hpp"
+#include "capture/gl/gpu_frame_accumulator.hpp"
 
 namespace reel {
 
-void GpuAccumulator::accumulate(StateGuard& guard, ShaderSet& shaders, const ShaderKind& kind,
-                                const ShaderInput& capture, const SubFrame& sub_frame) {
+void GpuFrameAccumulator::accumulate(StateGuard& guard, ShaderSet& shaders, const ShaderKind& kind,
+                                     const ShaderInput& capture, const SubFrame& sub_frame) {
   const ShaderParameters parameters = bind(guard, capture, sub_frame);
   latest_ = 1 - latest_;
   shaders.run_into(guard, kind, parameters, sums_[latest_], sum_weight_.size());
 }
 
-ShaderParameters GpuAccumulator::bind_last(StateGuard& guard, const ShaderInput& capture,
-                                           const SubFrame& sub_frame) {
+ShaderParameters GpuFrameAccumulator::bind_last(StateGuard& guard, const ShaderInput& capture,
+                                                const SubFrame& sub_frame) {
   ShaderParameters parameters = bind(guard, capture, sub_frame);
   parameters.reals.to_mean = sum_weight_.close();
   if (const OverlayCopy& overlay = blending_.overlay()) {
@@ -24,8 +24,8 @@ ShaderParameters GpuAccumulator::bind_last(StateGuard& guard, const ShaderInput&
   return parameters;
 }
 
-ShaderParameters GpuAccumulator::bind(StateGuard& guard, const ShaderInput& capture,
-                                      const SubFrame& sub_frame) {
+ShaderParameters GpuFrameAccumulator::bind(StateGuard& guard, const ShaderInput& capture,
+                                           const SubFrame& sub_frame) {
   const Size size = blending_.frame_size(capture.size);
   const int factor = blending_.options().supersample;
   ShaderParameters parameters = capture.bind(guard);

@@ -1,11 +1,11 @@
-#include "capture/gl/route_check.hpp"
+#include "capture/gl/test_pattern_run.hpp"
 
 #include <algorithm>
 
 namespace reel {
 
-RouteCheck::RouteCheck(StateGuard& guard, ShaderSet& shaders, const GpuWork& work,
-                       const ShaderRoute& route)
+TestPatternRun::TestPatternRun(StateGuard& guard, ShaderSet& shaders, const GpuWork& work,
+                               const ShaderRoute& route)
     : work_(work),
       route_(route),
       is_scaled_(std::ranges::count(route.steps(), ShaderKind::Work::scale, &ShaderKind::work) > 0),
@@ -27,13 +27,13 @@ RouteCheck::RouteCheck(StateGuard& guard, ShaderSet& shaders, const GpuWork& wor
   }
 }
 
-RouteCheck::Outcome RouteCheck::outcome(StateGuard& guard, bool may_wait) {
+TestPatternRun::Outcome TestPatternRun::outcome(StateGuard& guard, bool may_wait) {
   may_wait ? ring_.drain(guard) : ring_.collect(guard);
   return outcome_;
 }
 
-void RouteCheck::on_ready(int /*slot*/, std::uint8_t* pixels, FrameLease /*lease*/,
-                          bool /*provisional*/) {
+void TestPatternRun::on_ready(int /*slot*/, std::uint8_t* pixels, FrameLease /*lease*/,
+                              bool /*provisional*/) {
   const bool matches = pattern_.matches(planes_.over(pixels), is_scaled_, work_.colour,
                                         work_.convert ? work_.convert->on_cpu : nullptr);
   outcome_ = matches ? Outcome::right : Outcome::wrong;

@@ -8,9 +8,9 @@
 namespace reel {
 
 /// Motion blur, supersampling and the overlay, for frames that come from memory.
-class CpuAccumulator {
+class CpuFrameAccumulator {
  public:
-  explicit CpuAccumulator(const Blending& blending) : blending_(blending) {}
+  explicit CpuFrameAccumulator(const Blending& blending) : blending_(blending) {}
 
   void accumulate(const Picture& capture, const SubFrame& sub_frame);
 

@@ -7,9 +7,9 @@ namespace reel {
 
 /// Gives the blending shader its sums and its overlay. Each capture takes one pass, and the last
 /// one's also gives the finished frame.
-class GpuAccumulator {
+class GpuFrameAccumulator {
  public:
-  explicit GpuAccumulator(const Blending& blending) : blending_(blending) {}
+  explicit GpuFrameAccumulator(const Blending& blending) : blending_(blending) {}
 
   /// Adds a capture that does not close its frame.
   void accumulate(StateGuard& guard, ShaderSet& shaders, const ShaderKind& kind,

@@ -6,12 +6,13 @@
 namespace reel {
 
 /// One run of a route on the test pattern, with textures and a buffer of its own.
-class RouteCheck final : ReadbackRing::Client {
+class TestPatternRun final : ReadbackRing::Client {
  public:
   enum class Outcome { pending, right, wrong, unreadable };
 
   /// Starts the run. The route's shaders must have compiled, and be allowed to run.
-  RouteCheck(StateGuard& guard, ShaderSet& shaders, const GpuWork& work, const ShaderRoute& route);
+  TestPatternRun(StateGuard& guard, ShaderSet& shaders, const GpuWork& work,
+                 const ShaderRoute& route);
 
   const ShaderRoute& route() const { return route_; }
   Outcome outcome(StateGuard& guard, bool may_wait);

@@ -1,4 +1,4 @@
-#include "encoder/recorder/encoding.hpp"
+#include "encoder/recorder/encoding_session.hpp"
 
 #include <algorithm>
 
@@ -23,8 +23,9 @@ bool asks_for_other_frames(const Settings& second, const Settings& first) {
 
 }  // namespace
 
-Encoding::Encoding(const std::string& output, const Settings& settings,
-                   std::shared_ptr<Timeline> timeline, RecordingState& recording_state)
+EncodingSession::EncodingSession(const std::string& output, const Settings& settings,
+                                 std::shared_ptr<Timeline> timeline,
+                                 RecordingState& recording_state)
     : requested_(settings), settings_(settings), timeline_(std::move(timeline)) {
   std::optional<OutputStage::Setup> first;
   Destination::with_name_in_errors(output, [&] {
@@ -48,7 +49,7 @@ Encoding::Encoding(const std::string& output, const Settings& settings,
   first_output_ = pipeline_->add_output(std::move(*first));
 }
 
-bool Encoding::can_share_encode(const Container& container) const {
+bool EncodingSession::can_share_encode(const Container& container) const {
   if (video_.animation || container.kind != Container::Kind::video || settings_.shard) return false;
   const bool audio_fits = container.audio_codecs.empty() ||
                           std::ranges::count(container.audio_codecs, audio_.codec) > 0;
@@ -56,7 +57,7 @@ bool Encoding::can_share_encode(const Container& container) const {
   return container.holds(video_.encoder->id) && (audio_fits || !may_get_audio);
 }
 
-std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output) {
+std::shared_ptr<OutputStage> EncodingSession::add_output(const std::string& output) {
   const Destination destination =
       Destination::with_name_in_errors(output, [&] { return Destination(output); });
   const bool streamable = (video_.live || video_.bitrate) && !video_.vfr &&
@@ -71,7 +72,7 @@ std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output) {
   return add_output(output, {});
 }
 
-Settings Encoding::with_inherited(Settings own, const Container& container) const {
+Settings EncodingSession::with_inherited(Settings own, const Container& container) const {
   // An output's own profile replaces the first one's.
   const Settings& first = own.profile == Profile::none ? settings_ : requested_;
   own.mode = first.mode;
@@ -106,7 +107,8 @@ Settings Encoding::with_inherited(Settings own, const Container& container) cons
   return own;
 }
 
-VideoSpec Encoding::plan_second_encode(const Settings& settings, const Container& container) const {
+VideoSpec EncodingSession::plan_second_encode(const Settings& settings,
+                                              const Container& container) const {
   const PixelLayout& frames = video_.format.layout;
   if ((settings.lossless && frames.is_yuv()) || (settings.alpha && !frames.alpha)) {
     refuse("a second encode cannot keep more than the first; start the recording with this output");
@@ -120,7 +122,8 @@ VideoSpec Encoding::plan_second_encode(const Settings& settings, const Container
   return video;
 }
 
-std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Settings settings) {
+std::shared_ptr<OutputStage> EncodingSession::add_output(const std::string& output,
+                                                         Settings settings) {
   return Destination::with_name_in_errors(output, [&] {
     check_ranges(settings);
     if (settings_.shard || settings.shard) refuse("a shard has one output; join the shards first");
@@ -138,7 +141,8 @@ std::shared_ptr<OutputStage> Encoding::add_output(const std::string& output, Set
   });
 }
 
-std::shared_ptr<OutputStage> Encoding::save_replay(const std::string& path, ReplaySpan span) {
+std::shared_ptr<OutputStage> EncodingSession::save_replay(const std::string& path,
+                                                          ReplaySpan span) {
   return Destination::with_name_in_errors(path, [&] {
     if (!settings_.replay)
       fail(ErrorCode::wrong_state, "there is no replay buffer; start with replay=SECONDS");
@@ -158,7 +162,8 @@ std::shared_ptr<OutputStage> Encoding::save_replay(const std::string& path, Repl
   });
 }
 
-std::shared_ptr<SourceQueue> Encoding::add_audio(const AudioFormat& format, bool may_add_track) {
+std::shared_ptr<SourceQueue> EncodingSession::add_audio(const AudioFormat& format,
+                                                        bool may_add_track) {
   if (format.rate < 1000 || format.rate > 768'000)
     refuse("a sample rate of {} is not from 1000 to 768000", format.rate);
   if (format.channels < 1 || format.channels > 8)

@@ -1,4 +1,4 @@
-#include "tools/reel/launch/diagnosis.hpp"
+#include "tools/reel/launch/no_frames_diagnosis.hpp"
 
 #include <elf.h>
 
@@ -48,7 +48,7 @@ std::optional<std::string> preload_blocker_in(const std::filesystem::path& file)
          "through env";
 }
 
-void Diagnosis::examine(const std::set<pid_t>& processes) {
+void NoFramesDiagnosis::examine(const std::set<pid_t>& processes) {
   for (const pid_t process : processes) {
     const std::filesystem::path folder = fmt::format("/proc/{}", process);
     std::error_code gone;
@@ -66,7 +66,7 @@ void Diagnosis::examine(const std::set<pid_t>& processes) {
   }
 }
 
-std::string Diagnosis::reason() const {
+std::string NoFramesDiagnosis::reason() const {
   if (blocker_) return *blocker_;
   // It may have ended too soon to be examined.
   constexpr std::uintmax_t max_bytes_to_search = 256 << 20;

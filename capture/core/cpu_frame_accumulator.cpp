@@ -1,4 +1,4 @@
-#include "capture/core/cpu_accumulator.hpp"
+#include "capture/core/cpu_frame_accumulator.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -53,7 +53,7 @@ void read_light(const Picture& from, int y, AlphaIs alpha, std::span<LightPixel>
 
 }  // namespace
 
-void CpuAccumulator::accumulate(const Picture& capture, const SubFrame& sub_frame) {
+void CpuFrameAccumulator::accumulate(const Picture& capture, const SubFrame& sub_frame) {
   const Blending::Options& options = blending_.options();
   const Size size = blending_.frame_size(capture.size);
   const std::size_t width = size.width;
@@ -79,7 +79,7 @@ void CpuAccumulator::accumulate(const Picture& capture, const SubFrame& sub_fram
   }
 }
 
-Picture CpuAccumulator::finish() {
+Picture CpuFrameAccumulator::finish() {
   const float to_mean = sum_weight_.close();
   for (Light& light : sum_) {
     for (float& value : light) value *= to_mean;
@@ -95,7 +95,7 @@ Picture CpuAccumulator::finish() {
                         std::ptrdiff_t{16} * size.width, RowOrder::top_down);
 }
 
-void CpuAccumulator::lay_overlay() {
+void CpuFrameAccumulator::lay_overlay() {
   const OverlayCopy& overlay = blending_.overlay();
   const Size size = sum_weight_.size();
   const Rect place = overlay.place_in(size);

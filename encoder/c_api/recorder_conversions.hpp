@@ -1,10 +1,10 @@
-// What the recording half of the C API adds to the bridge.
+// What the recording half of the C API adds to the conversions between C and C++.
 #pragma once
 
 #include <reel/reel.h>
 #include <reel/reel.hpp>
 
-#include "capture/c_api/bridge.hpp"
+#include "capture/c_api/c_conversions.hpp"
 
 struct reel_recorder {
   reel::Recorder recorder;

@@ -1,4 +1,4 @@
-#include "capture/core/filter_table.hpp"
+#include "capture/core/scaling_weights.hpp"
 
 #include <algorithm>
 
@@ -38,7 +38,7 @@ struct Axis {
 
 }  // namespace
 
-FilterTable::FilterTable(Size from, const Rect& place, Size canvas, Size tile) {
+ScalingWeights::ScalingWeights(Size from, const Rect& place, Size canvas, Size tile) {
   const Axis across{resampling_filter(from.width, place.size.width), place.x, canvas.width,
                     tile.width};
   const Axis down{resampling_filter(from.height, place.size.height), place.y, canvas.height,

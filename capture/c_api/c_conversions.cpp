@@ -1,4 +1,4 @@
-#include "capture/c_api/bridge.hpp"
+#include "capture/c_api/c_conversions.hpp"
 
 namespace reel::c_api {
 namespace {

@@ -11,11 +11,11 @@ namespace reel {
 struct Container;
 
 /// The encoding half of a recording: it turns the host's requests into plans for the pipeline.
-class Encoding {
+class EncodingSession {
  public:
   /// With an empty `output` there is only the replay buffer.
-  Encoding(const std::string& output, const Settings& settings, std::shared_ptr<Timeline> timeline,
-           RecordingState& recording_state);
+  EncodingSession(const std::string& output, const Settings& settings,
+                  std::shared_ptr<Timeline> timeline, RecordingState& recording_state);
 
   /// Shares the first encode if that suits the output, and else makes a second.
   std::shared_ptr<OutputStage> add_output(const std::string& output);

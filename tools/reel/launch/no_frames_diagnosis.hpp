@@ -17,9 +17,9 @@ namespace reel::launch {
 std::optional<std::string> preload_blocker_in(const std::filesystem::path& file);
 
 /// Gathers clues from a program's processes while they live.
-class Diagnosis {
+class NoFramesDiagnosis {
  public:
-  explicit Diagnosis(std::filesystem::path file) : file_(std::move(file)) {}
+  explicit NoFramesDiagnosis(std::filesystem::path file) : file_(std::move(file)) {}
 
   void examine(const std::set<pid_t>& processes);
 
