@@ -24,6 +24,7 @@ void Feed::use_backend(Work&& work) {
     work(*backend_);
   } catch (const Failure& failure) {
     if (failure.code() != ErrorCode::gl) throw;
+    spare_.reset();
     state_.fail({failure.code(), failure.what()});
   }
 }
@@ -43,7 +44,7 @@ bool Feed::capture(const Capture& capture, std::int64_t tag) {
     use_backend([&](FeedBackend& backend) {
       backend.collect(When::before_submit);
       backend.accumulate(request);
-      open_frame_.emplace(Capture{backend, size, capture.time});
+      open_frame_.emplace(Capture{backend.holder_of_sum(), size, capture.time});
       open_frame_number_ = sub_frame.frame;
     });
   } else {

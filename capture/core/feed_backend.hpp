@@ -34,6 +34,9 @@ class FeedBackend {
   /// Adds that capture to the frame's sum, if it is not the last.
   virtual void accumulate(const FrameRequest& /*request*/) {}
 
+  /// The backend that holds that sum, and can submit it with no further capture.
+  virtual FeedBackend& holder_of_sum() { return *this; }
+
   /// Delivers the frames that are ready, in order. Never waits for the GPU.
   virtual void collect(When when) = 0;
 

@@ -29,6 +29,7 @@ GlBackend::GlBackend(std::shared_ptr<GlContext> context, const GpuWork& work, Fe
 
 GlBackend::~GlBackend() {
   feed_.remove(*this);
+  feed_.remove(cpu_sums_);
   feed_.state().count(&Stats::buffer_bytes, -counted_bytes_);
 }
 

@@ -27,6 +27,9 @@ class GlBackend final : public FeedBackend, ReadbackRing::Client {
 
   void submit(const FrameRequest& request) override;
   void accumulate(const FrameRequest& request) override;
+  FeedBackend& holder_of_sum() override {
+    return sum_is_on_cpu_ ? cpu_sums_.holder_of_sum() : *this;
+  }
   void collect(When when) override;
   void wait() override;
   void abandon() override { ring_.abandon(); }

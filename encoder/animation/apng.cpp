@@ -32,9 +32,9 @@ void add_chunk(ByteWriter& out, ByteWriter& content) {
   out.big(std::ssize(bytes) - 4, 4).append(bytes).big(crc, 4);
 }
 
-class Apng final : public AnimationFormat {
+class ApngFormat final : public AnimationFormat {
  public:
-  explicit Apng(VideoSpec spec) : spec_(std::move(spec)) {}
+  explicit ApngFormat(VideoSpec spec) : spec_(std::move(spec)) {}
 
   // A delay is a fraction of two 16-bit numbers, so most rates are exact.
   Limits limits() const override {
@@ -89,7 +89,7 @@ class Apng final : public AnimationFormat {
 }  // namespace
 
 std::unique_ptr<AnimationFormat> apng_format(const VideoSpec& spec) {
-  return std::make_unique<Apng>(spec);
+  return std::make_unique<ApngFormat>(spec);
 }
 
 }  // namespace reel

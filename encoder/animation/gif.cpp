@@ -85,9 +85,9 @@ Bytes compress_indexed(const IndexedImage& image) {
   return out.byte(0).take();
 }
 
-class Gif final : public AnimationFormat {
+class GifFormat final : public AnimationFormat {
  public:
-  explicit Gif(const VideoSpec& spec)
+  explicit GifFormat(const VideoSpec& spec)
       : options_(*spec.animation), alpha_(spec.format.layout.alpha) {}
 
   // A pixel can become transparent again only if the whole frame is wiped.
@@ -130,7 +130,7 @@ class Gif final : public AnimationFormat {
 }  // namespace
 
 std::unique_ptr<AnimationFormat> gif_format(const VideoSpec& spec) {
-  return std::make_unique<Gif>(spec);
+  return std::make_unique<GifFormat>(spec);
 }
 
 }  // namespace reel

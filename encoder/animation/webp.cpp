@@ -24,9 +24,9 @@ Bytes picture_chunks(std::span<const std::uint8_t> file) {
   return chunks.take();
 }
 
-class Webp final : public AnimationFormat {
+class WebpFormat final : public AnimationFormat {
  public:
-  explicit Webp(VideoSpec spec) : spec_(std::move(spec)) {}
+  explicit WebpFormat(VideoSpec spec) : spec_(std::move(spec)) {}
 
   Limits limits() const override { return {1000, 90, true}; }
 
@@ -66,7 +66,7 @@ class Webp final : public AnimationFormat {
 }  // namespace
 
 std::unique_ptr<AnimationFormat> webp_format(const VideoSpec& spec) {
-  return std::make_unique<Webp>(spec);
+  return std::make_unique<WebpFormat>(spec);
 }
 
 }  // namespace reel

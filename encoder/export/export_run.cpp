@@ -57,7 +57,7 @@ Settings settings_for(const Export& job, Settings settings) {
 ExportRun::ExportRun(const std::shared_ptr<GlContext>& context, const std::string& output,
                      Export job, const Settings& settings)
     : job_(std::move(job)),
-      rate_(settings.fps),
+      rate_(settings.fps.value()),
       sub_frames_(settings.motion_blur),
       shutter_(settings.shutter) {
   if (!context) refuse("the Gl has been moved from");

@@ -13,7 +13,7 @@ namespace {
 
 Options metadata_of(const Settings& settings) {
   Options metadata = settings.metadata;
-  if (!settings.title.empty()) metadata["title"] = settings.title;
+  if (!settings.title.empty()) metadata["title"] = settings.title.value();
   return metadata;
 }
 

@@ -96,9 +96,10 @@ Settings EncodingSession::with_inherited(Settings own, const Container& containe
     if (!planned && planned.error().code == ErrorCode::system) planned.value();
   };
   if (first.alpha && !own.alpha.is_set()) inherit_if_possible(&Settings::alpha);
-  if (first.lossless && !own.lossless.is_set()) inherit_if_possible(&Settings::lossless);
-  if (first.quality && !own.quality && !container.live && own.profile != Profile::archive)
-    inherit_if_possible(&Settings::quality);
+  const bool has_quality = own.quality || own.crf || own.bitrate || own.profile != Profile::none;
+  if (first.lossless && !has_quality && !own.lossless.is_set())
+    inherit_if_possible(&Settings::lossless);
+  if (first.quality && !has_quality && !container.live) inherit_if_possible(&Settings::quality);
   // The choice of auto always works, and a trial would repeat its warning.
   if (first.hardware == Hardware::automatic && !own.hardware.is_set())
     own.hardware = first.hardware;

@@ -252,7 +252,7 @@ VideoSpec plan_video(const Settings& settings, const Container& container,
       .vfr = settings.vfr,
       .lossless = settings.lossless,
       .keyframe_interval =
-          static_cast<int>(ticks_nearest(settings.keyframe_interval, settings.fps)),
+          static_cast<int>(ticks_nearest(settings.keyframe_interval, settings.fps.value())),
       .cores = settings.threads.value_or(os::usable_cores()),
       .cores_are_set = settings.threads.has_value(),
       .preset = lower_case(settings.preset),
@@ -261,7 +261,8 @@ VideoSpec plan_video(const Settings& settings, const Container& container,
       .bitrate = settings.bitrate,
       .options = settings.options,
       .live = container.live,
-      .split_interval = settings.split_time ? ticks_nearest(*settings.split_time, settings.fps) : 0,
+      .split_interval =
+          settings.split_time ? ticks_nearest(*settings.split_time, settings.fps.value()) : 0,
       .splits_by_size = settings.split_size.has_value(),
       .bounds = bounds};
   if (settings.hdr) spec.peak_nits = settings.hdr_peak;

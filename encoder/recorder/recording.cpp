@@ -27,7 +27,7 @@ Recording::Recording(const std::string& output, const Settings& settings, Clock 
 Recording::Recording(FrameCallback callback, const Settings& settings, Clock clock)
     : Recording(settings, std::move(clock)) {
   callback_ = std::make_unique<SinkThread<FrameCallbackHandler>>(
-      "reel-callback", niceness_of(settings.priority), std::move(callback), settings.fps,
+      "reel-callback", niceness_of(settings.priority), std::move(callback), settings.fps.value(),
       recording_state_);
   sink_ = callback_.get();
 }
@@ -198,15 +198,15 @@ std::shared_ptr<SourceQueue> Recording::add_audio(const AudioFormat& format) {
   // As much of a delay as has passed by the first frame is applied by keeping earlier samples.
   AudioFormat rest = format;
   if (rest.delay > Time{}) rest.delay -= std::min(rest.delay, time_of(frames.first_frame, rate));
-  std::shared_ptr<SourceQueue> inlet = encoding.add_audio(rest, !timeline_->has_started());
+  std::shared_ptr<SourceQueue> queue = encoding.add_audio(rest, !timeline_->has_started());
   // The mixer itself cuts what an early source has before the first frame.
   const std::int64_t delay = std::llround(seconds_in(format.delay) * format.rate);
   const auto sample_of = [&](std::int64_t frame) {
     return first_sample_of(frame, rate, format.rate);
   };
-  inlet->keep_only(sample_of(frames.first_frame) - std::max<std::int64_t>(0, delay),
+  queue->keep_only(sample_of(frames.first_frame) - std::max<std::int64_t>(0, delay),
                    frames.end_frame == INT64_MAX ? INT64_MAX : sample_of(frames.end_frame) - delay);
-  return inlet;
+  return queue;
 }
 
 Status Recording::status() {

@@ -36,6 +36,8 @@ Field checked_field(auto Settings::*member, std::string values, auto parse, auto
             const auto& value = settings.*member;
             if constexpr (requires { value.has_value(); }) {
               return !value || check(*value);
+            } else if constexpr (requires { value.is_set(); }) {
+              return check(value.value());
             } else {
               return check(value);
             }

@@ -88,7 +88,7 @@ std::optional<ShardLabel> ShardLabel::take_from(Options& metadata) {
               all.set("frame-range", texts[1]).value();
               all.set("fps", texts[2]).value();
             });
-  return ShardLabel{*own.frame_range, *all.frame_range, all.fps, job.mapped()};
+  return ShardLabel{*own.frame_range, *all.frame_range, all.fps.value(), job.mapped()};
 }
 
 void ShardLabel::add_to(Options& metadata) const {

@@ -36,7 +36,7 @@ void on_interrupt(int signal) {
 
 // Offline, the game keeps the video's time, however long a frame takes to draw.
 double time_of_frame(std::int64_t frame, const Options& options) {
-  const reel::FrameRate fps = options.settings.fps;
+  const reel::FrameRate fps = options.settings.fps.value();
   return options.offline() ? double(frame * fps.seconds) / fps.frames : glfwGetTime();
 }
 

@@ -50,6 +50,9 @@ class Setting {
  public:
   Setting() = default;
   Setting(T value) : value_(value), assigned_(true) {}
+  template <class Holder>  // Such as a std::atomic<bool>.
+    requires(std::is_class_v<Holder> && std::convertible_to<const Holder&, T>)
+  Setting(const Holder& holder) : value_(holder), assigned_(true) {}
 
   bool is_set() const { return assigned_ || value_ != T{}; }
   T value() const { return value_; }
@@ -78,7 +81,7 @@ class Setting<T> : public T {
   Setting() = default;
   template <class Value>
     requires(!std::same_as<std::remove_cvref_t<Value>, Setting> && std::is_assignable_v<T&, Value>)
-  Setting(Value&& value) : assigned_(true) {
+  Setting(Value&& value) : assigned_(true) {  // NOLINT(bugprone-forwarding-reference-overload)
     T::operator=(std::forward<Value>(value));
   }
   template <class First, class Second>

@@ -281,5 +281,18 @@ TEST_F(ExporterTest, PlainCapturesAreBlurredTooEvenAcrossContexts) {
   for (const DecodedFrame& frame : frames) EXPECT_EQ(frame.image.at(5, 5)[0], 188);
 }
 
+TEST_F(ExporterTest, AnUnfinishedSumInMemoryIsKeptThoughNoContextIsCurrent) {
+  Recorder recorder =
+      Recorder::start(gl, path, settings_of("mode=offline lossless=true motion-blur=4 convert=cpu"))
+          .value();
+  const Target target(small);
+  target.upload(chart(1, small));
+  for (int n = 0; n < 2; ++n) ASSERT_OK(recorder.capture(target.source()));
+  headless::Context::release_current();
+  EXPECT_OK(recorder.stop());
+  context.make_current();
+  EXPECT_THAT(decode(path).chart_numbers(), ElementsAre(1));
+}
+
 }  // namespace
 }  // namespace reel::test

@@ -149,7 +149,9 @@ TEST(SettingsTest, ALaterOutputInheritsWhatItDoesNotSet) {
   ASSERT_OK(recorder.add_output(folder / "crf.mkv", {.crf = 20}));
   ASSERT_OK(
       recorder.add_output(folder / "prores.mov", {.profile = Profile::editing, .title = "x"}));
-  ASSERT_OK(recorder.add_output(folder / "kept.mkv", {.overwrite = false}));
+  ASSERT_OK(recorder.add_output(folder / "web.mkv", {.profile = Profile::web}));
+  const std::atomic<bool> overwrite = false;
+  ASSERT_OK(recorder.add_output(folder / "kept.mkv", {.overwrite = overwrite}));
   for (int n = 0; n < 12; ++n) ASSERT_OK(recorder.submit(chart(n, small).view()));
   EXPECT_THAT(outcome(recorder.stop()), HasSubstr("kept.mkv"));
 
@@ -161,7 +163,19 @@ TEST(SettingsTest, ALaterOutputInheritsWhatItDoesNotSet) {
   EXPECT_EQ(codecs_of(folder / "own.mkv"), "h264");
   EXPECT_THAT(read_file(folder / "own.mkv"), Not(HasSubstr("First")));
   EXPECT_EQ(codecs_of(folder / "crf.mkv"), "h264");
+  EXPECT_EQ(codecs_of(folder / "web.mkv"), "h264");
   EXPECT_EQ(codecs_of(folder / "prores.mov"), "prores");
+}
+
+TEST(SettingsTest, ALaterOutputsBitRateIsNotTurnedIntoACapByTheFirstOnesQuality) {
+  const Folder folder;
+  Recorder recorder =
+      Recorder::start(folder / "a.mkv", settings_of("mode=offline quality=80")).value();
+  ASSERT_OK(recorder.add_output(folder / "b.mkv", {.bitrate = 500'000}));
+  ASSERT_OK(recorder.submit(chart(0, small).view()));
+  ASSERT_OK(recorder.stop());
+  EXPECT_THAT(read_file(folder / "a.mkv"), HasSubstr("rc=crf"));  // x264 writes its options.
+  EXPECT_THAT(read_file(folder / "b.mkv"), HasSubstr("rc=cbr"));
 }
 
 TEST(SettingsTest, EveryListedChoiceIsTaken) {

@@ -15,7 +15,7 @@ ipc::PreloadConfig config_for(const RecordRequest& request) {
   const Settings& settings = request.settings;
   // A frame that is to be supersampled must come at its full size.
   const std::optional<Size> canvas = settings.supersample > 1 ? std::nullopt : settings.size;
-  return {settings.fps, settings.mode == Mode::offline, canvas, request.readback,
+  return {settings.fps.value(), settings.mode == Mode::offline, canvas, request.readback,
           !request.input_script.empty()};
 }
 

@@ -15,7 +15,7 @@ std::optional<Time> wanted_length(const RecordRequest& request) {
   const std::optional<FrameRange>& range = request.settings.frame_range;
   if (!range || range->end == FrameRange{}.end) return request.length;
   constexpr double longest_seconds = 1e8;
-  const FrameRate rate = request.settings.fps;
+  const FrameRate rate = request.settings.fps.value();
   const auto frames = static_cast<double>(range->end - range->first);
   const Time whole = length_of(std::min(frames, longest_seconds * rate.per_second()), rate);
   return std::min(whole, request.length.value_or(whole));
@@ -25,7 +25,7 @@ std::optional<Time> wanted_length(const RecordRequest& request) {
 
 RecordWriter::RecordWriter(const RecordRequest& request)
     : settings_(request.settings),
-      rate_(request.settings.fps),
+      rate_(request.settings.fps.value()),
       offline_(request.settings.mode == Mode::offline),
       wanted_(wanted_length(request)),
       recorder_(Recorder::start(request.outputs.empty() ? "" : request.outputs[0], request.settings)

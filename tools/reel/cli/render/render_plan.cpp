@@ -139,9 +139,10 @@ std::string job_of(const RenderRequest& request, const std::vector<TimedEvent>& 
 }  // namespace
 
 RenderPlan::RenderPlan(const RenderRequest& request)
-    : settings(request.settings), skipped(frames_in(request.skip, settings.fps)) {
+    : settings(request.settings), skipped(frames_in(request.skip, settings.fps.value())) {
   script::Schedule schedule;
-  if (!request.script_file.empty()) schedule = read_script(request.script_file, settings.fps);
+  if (!request.script_file.empty())
+    schedule = read_script(request.script_file, settings.fps.value());
   events = std::move(schedule.events);
   std::vector<std::string> pictures = check_pictures(events, request);
   if (settings.shard) pictures.clear();
@@ -154,7 +155,8 @@ RenderPlan::RenderPlan(const RenderRequest& request)
   const std::vector<FrameRange> ranges = shown_ranges(events, skipped);
   FrameRange range = settings.frame_range.value_or(FrameRange{});
   std::optional<std::int64_t> length = request.frames;
-  if (request.length) length = std::max<std::int64_t>(1, frames_in(*request.length, settings.fps));
+  if (request.length)
+    length = std::max<std::int64_t>(1, frames_in(*request.length, settings.fps.value()));
   ends_with_script = !length && range.end == no_end && !request.script_file.empty();
   if (ends_with_script) length = shown_before(schedule.frames, ranges);
   if (length == 0) refuse("the script shows no frame; make it longer, or give -t");

@@ -11,7 +11,7 @@ RenderWriter::RenderWriter(const RenderRequest& request, const RenderPlan& plan,
       plan_(plan),
       program_audio_(program_audio),
       recorder_(Recorder::start(request.outputs[0], plan.settings).value()),
-      sheet_(plan.kept, plan.settings.fps),
+      sheet_(plan.kept, plan.settings.fps.value()),
       shows_cursor_(request.cursor) {
   for (const std::string& output : std::span(request.outputs).subspan(1)) {
     (request.second ? recorder_.add_output(output, *request.second) : recorder_.add_output(output))
@@ -99,7 +99,7 @@ void RenderWriter::apply_event(const script::TimedEvent& event) {
     hidden_ = !show->shown;
   } else if (const auto* cursor = std::get_if<ShowCursor>(&event.action)) {
     shows_cursor_ = cursor->shown;
-  } else if (const auto* marker = std::get_if<Marker>(&event.action)) {
+  } else if (const auto* marker = std::get_if<script::Marker>(&event.action)) {
     recorder_.mark(marker->title).value();
   } else if (const auto* shot = std::get_if<script::Screenshot>(&event.action); shot && is_ours) {
     write_image(picture_->view, shot->path, plan_.settings.overwrite || plan_.settings.shard)
