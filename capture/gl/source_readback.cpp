@@ -31,12 +31,12 @@ SourceReadback::SourceReadback(const GpuWork& work, const Blending& blending, bo
 void SourceReadback::prepare(StateGuard& guard, Size frame, Size canvas) {
   // The check starts too if it can, since some drivers finish a compile only at the first use.
   usable_route(guard, {frame}, canvas);
-  // A window may be resized at any time.
-  const Size resized{canvas.width + 2, canvas.height + 2};
-  GlContext& context = guard.context();
-  validator_.compile(
-      context,
-      {work_, context.features(), blending_, {resized}, canvas, validator_.allows_compute()});
+  // A window may be resized at any time, and an sRGB one may have to be fetched as linear light.
+  const GlFeatures& features = guard.context().features();
+  const CaptureKind resized{{canvas.width + 2, canvas.height + 2}};
+  const bool computes = validator_.allows_compute();
+  for (const CaptureKind& kind : {resized, CaptureKind{frame, !features.blits_srgb_as_it_is}})
+    validator_.compile(guard.context(), {work_, features, blending_, kind, canvas, computes});
 }
 
 // What a window's buffer is like never changes, and to ask takes a dozen queries.

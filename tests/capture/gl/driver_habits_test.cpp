@@ -70,7 +70,7 @@ TEST_F(DriverHabitsTest, PrimitiveRestartDoesNotSwallowAPass) {
   open();
   spy.restarts_in_draw_arrays = true;
   spy.hide_compute_shaders();
-  spy.version = "3.3.0";
+  spy.version = "3.2.0";
   glEnable(GL_PRIMITIVE_RESTART);
   glPrimitiveRestartIndex(0);
   EXPECT_EQ(expect_right_video("convert=gpu"), 1.5);

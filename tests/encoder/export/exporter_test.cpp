@@ -4,6 +4,7 @@
 
 #include "tests/support/audio.hpp"
 #include "tests/support/gl_host.hpp"
+#include "tests/support/gl_spy.hpp"
 #include "tests/support/transfer_formulas.hpp"
 
 namespace reel::test {
@@ -282,8 +283,11 @@ TEST_F(ExporterTest, PlainCapturesAreBlurredTooEvenAcrossContexts) {
 }
 
 TEST_F(ExporterTest, AnUnfinishedSumInMemoryIsKeptThoughNoContextIsCurrent) {
+  GlSpy spy;
+  spy.renderer = "softpipe";  // For which the CPU sums.
   Recorder recorder =
-      Recorder::start(gl, path, settings_of("mode=offline lossless=true motion-blur=4 convert=cpu"))
+      Recorder::start(spy.load().value(), path,
+                      settings_of("mode=offline lossless=true motion-blur=4 convert=cpu"))
           .value();
   const Target target(small);
   target.upload(chart(1, small));
