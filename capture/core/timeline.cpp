@@ -88,7 +88,7 @@ void Timeline::set_paused(bool paused, std::optional<Time> since) {
     stand_at(since ? std::clamp(at(since), earliest, latest) : latest);
     waits_for_frame_ = true;
   }
-  wake_listeners();
+  if (paused || offline_) wake_listeners();  // In real time, the next frame ends a pause.
 }
 
 Tick Timeline::stop() {
