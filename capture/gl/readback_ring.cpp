@@ -106,8 +106,7 @@ void ReadbackRing::allocate(StateGuard& guard, Slot& slot, std::ptrdiff_t bytes)
   const GladGLContext& gl = guard.gl();
   const std::ptrdiff_t whole = bytes + marker_bytes;
   GLenum target = GL_PIXEL_PACK_BUFFER;
-  // Pinned memory does not die with the context, so the background threads need no guarded copy of
-  // it.
+  // Pinned memory does not die with the context, so it needs no guarded copy.
   if (context_.features().pinned_memory) {
     slot.pinned = std::make_unique_for_overwrite<Page[]>(whole / sizeof(Page) + 1);
     gl.BindBuffer(target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, slot.buffer.name());
