@@ -113,11 +113,12 @@ run_after_headers() {
 # write_examples TREE: all.c and all.cpp, with a function for each example in the manual of TREE that
 # is not a piece of one of its samples.
 write_examples() {
-  local language block
+  local language block pages
+  mapfile -t pages < <(find "$1/docs" -name '*.md' | sort)
   # Each block's first line tells the compiler where it is from.
   awk '/^```c(pp)?$/ { block = "block" ++count "." substr($0, 4); print "#line", FNR + 1, "\"" FILENAME "\"" >block; next }
        /^```/ { block = "" }
-       block { print >block }' "$1"/*.md "$1"/docs/*.md
+       block { print >block }' "$1"/*.md "${pages[@]}"
 
   cat "$1"/samples/*/*.c* | tr -d ' \n' >samples.txt
   for language in c cpp; do
