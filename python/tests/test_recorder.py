@@ -7,6 +7,7 @@ import re
 import threading
 import time
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import pytest
@@ -17,14 +18,42 @@ from videos import decode, decode_audio, difference, noise, numbered, numbers_in
 ROOT = pathlib.Path(__file__).parents[2]
 
 
-def run_examples(page: str) -> None:
-    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), {})
+def run_examples(page: str) -> dict[str, Any]:
+    """Runs the page's Python blocks as one script, and gives the names that they define."""
+    names: dict[str, Any] = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), names)
+    return names
 
 
 def test_the_manuals_examples_run(capsys: pytest.CaptureFixture[str]) -> None:
     run_examples("docs/python.md")
     assert capsys.readouterr().out == "(360, 640, 3) (360, 640)\n90\n"
     assert [len(decode(name)) for name in ("last-second.mp4", "short.webm")] == [30, 45]
+    assert decode_audio("tone.mp4", 1).std() == pytest.approx(2**15 / 4 / 2**0.5, rel=0.05)
+
+
+def test_the_guide_writes_the_videos_that_it_describes(
+    capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    draw = run_examples("docs/guides/python.md")["draw"]
+    assert capsys.readouterr().out == "120 frames\n"
+
+    stream = probe("ripples.mp4")["streams"][0]
+    assert (stream["codec_name"], stream["r_frame_rate"]) == ("h264", "30/1")
+    frames = decode("ripples.mp4")
+    assert frames.shape == (120, 360, 640, 3)
+    for number in (0, 50, 119):  # A neighbouring frame is off by more than twice as much.
+        assert np.abs(frames[number] - 255 * draw(number / 30)).mean() < 3
+
+    assert decode("ripples.webm").shape == (30, 180, 320, 3)
+    tone = decode_audio("ripples-with-tone.mp4", 1)[48000:96000, 0]
+    assert np.abs(np.fft.rfft(tone)).argmax() == 220
+    assert float(probe("ripples.gif")["format"]["duration"]) == pytest.approx(1, abs=0.05)
+    assert os.path.getsize("ripples.gif") <= 190_000
+    plot = decode("plot.mp4")
+    assert len(plot) == 30
+    assert difference(plot[0], plot[15]) > 100
 
 
 def test_the_readmes_example_writes_a_right_video() -> None:
