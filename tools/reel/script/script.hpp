@@ -1,4 +1,4 @@
-// An input script, as docs/render.md describes it.
+// An input script, as docs/scripts.md describes it.
 #pragma once
 
 #include <chrono>
