@@ -17,8 +17,8 @@ describe >"$REEL_BUILD/c_interface.txt"
 expect "what has changed or gone" "$(broken_by "$REEL_BUILD/c_interface.txt")" ""
 
 # The check itself notices each kind of change, and lets the statistics grow.
-sed -i 's/reel_poll(reel_recorder\* recorder/&, int more/; /reel_detach(/d' include/reel/c/recorder.h
-sed -i 's/^  int32_t x, y;/  int32_t y, x;/; s/^} reel_source;/int more; &/; s/REEL_RGBA8, REEL_BGRA8,/REEL_BGRA8, REEL_RGBA8,/' include/reel/c/gl.h
+sed -i 's/reel_poll(reel_recorder\* recorder/&, int more/; /^REEL_API .* reel_detach(/d' include/reel/c/recorder.h
+sed -i 's/^  int32_t x, y;/  int32_t y, x;/; s/^} reel_source;/int more; &/; s/^  REEL_RGBA8,/  REEL_BGRA8,/; t; s/^  REEL_BGRA8,/  REEL_RGBA8,/' include/reel/c/gl.h
 sed -i 's/^} reel_stats;/uint64_t more; &/' include/reel/c/base.h
 describe >changed.txt
 expect "what the check notices" "$(broken_by changed.txt | grep -oP '^[\w.]+' | LC_ALL=C sort | xargs)" \

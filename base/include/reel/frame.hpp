@@ -1,3 +1,5 @@
+/// @file
+/// Sizes, times, frame rates and frames in memory.
 #pragma once
 
 #if defined(__GNUC__) && __cplusplus <= 201703L
@@ -14,68 +16,84 @@
 
 namespace reel {
 
+/// A duration or a timestamp, in nanoseconds.
 using Time = std::chrono::nanoseconds;
+
+/// The statistics of a recording. See reel_stats for the fields.
 using Stats = ::reel_stats;
 
-/// The longest side of a frame or a video, in pixels.
+/// The largest width or height of a frame or a video, in pixels.
 inline constexpr int max_side = 16384;
 
+/// A width and a height.
 struct Size {
-  int width = 0;
-  int height = 0;
+  int width = 0;   ///< The width.
+  int height = 0;  ///< The height.
+
+  /// Compares both fields.
   bool operator==(const Size&) const = default;
 };
 
-/// What becomes of a frame that has another shape than the video.
+/// How a frame is fitted into a video that has a different aspect ratio.
 enum class FitMode {
-  contain,  ///< All of it is shown, between black bars.
-  cover,    ///< Its middle fills the video, and the rest is cut off.
+  contain,  ///< The whole frame is shown, between black bars.
+  cover,    ///< The middle of the frame fills the video, and the rest is cut off.
 };
 
 /// How a frame is scaled.
 enum class ScaleFilter {
-  smooth,
-  nearest,  ///< Pixels are repeated or left out, and never mixed.
+  smooth,   ///< Neighbouring pixels are blended.
+  nearest,  ///< Pixels are repeated or left out, and never blended.
 };
 
 /// Frames per second, as an exact fraction.
 struct REEL_API FrameRate {
+  /// Makes the rate `frames_in_period / period_in_seconds`.
   constexpr FrameRate(int frames_in_period = 60, int period_in_seconds = 1)
       : frames(frames_in_period), seconds(period_in_seconds) {}
-  /// 23.976, 29.97, 59.94 and their like give the broadcast rates, such as 60000/1001.
+
+  /// Makes a rate from a decimal number. Numbers such as 23.976, 29.97 and 59.94 become the exact
+  /// broadcast rates, such as 60000/1001.
   FrameRate(double per_second);
 
+  /// Returns the rate as a decimal number.
   constexpr double per_second() const { return static_cast<double>(frames) / seconds; }
+
+  /// Compares both fields, so 60/1 does not equal 120/2.
   bool operator==(const FrameRate&) const = default;
 
-  int frames;
-  int seconds;
+  int frames;   ///< The numerator.
+  int seconds;  ///< The denominator.
 };
 
-/// Which row of the picture comes first. GL's own order is bottom-up.
+/// Which row of an image comes first. OpenGL's own order is bottom-up.
 enum class RowOrder { bottom_up, top_down };
 
-/// How a pixel lies in memory.
+/// The layout of one pixel in memory.
 enum class PixelFormat {
-  rgba8,  ///< Four bytes of sRGB, in this order.
-  bgra8,
+  rgba8,    ///< Four bytes of sRGB: red, green, blue and alpha.
+  bgra8,    ///< Four bytes of sRGB: blue, green, red and alpha.
   rgba32f,  ///< Four floats of linear light, in which 1 is white.
-  rgb8,     ///< Three bytes of sRGB, in this order. It is opaque.
-  bgr8,
+  rgb8,     ///< Three bytes of sRGB: red, green and blue. The pixel is opaque.
+  bgr8,     ///< Three bytes of sRGB: blue, green and red. The pixel is opaque.
 };
 
-/// Pixels in plain memory, which the view does not own.
+/// A frame in ordinary memory. The view does not own the pixels.
 struct FrameView {
-  const void* pixels = nullptr;
-  int width = 0;
-  int height = 0;
-  std::ptrdiff_t stride = 0;  ///< Bytes from one row to the next; 0 means no padding.
-  PixelFormat format = PixelFormat::rgba8;
-  RowOrder rows = RowOrder::top_down;
-  std::optional<Time> time{};  ///< See `Source::time`. In a callback: the time in the video.
+  const void* pixels = nullptr;             ///< The start of the first row.
+  int width = 0;                            ///< The width in pixels.
+  int height = 0;                           ///< The height in pixels.
+  std::ptrdiff_t stride = 0;                ///< Bytes from one row to the next. 0 means no padding.
+  PixelFormat format = PixelFormat::rgba8;  ///< The layout of each pixel.
+  RowOrder rows = RowOrder::top_down;       ///< Which row comes first.
+
+  /// The frame's timestamp on your program's clock, as described for Source::time. In a
+  /// FrameCallback, this is the frame's time in the video.
+  std::optional<Time> time{};
 };
 
-/// Receives each frame on a background thread, in order. The pixels are valid until it returns.
+/// Receives each frame, in order, on a background thread. The pixels are valid until the callback
+/// returns.
 using FrameCallback = std::function<void(const FrameView&)>;
 
 }  // namespace reel

@@ -1,4 +1,6 @@
-/* The part of Reel's C interface that needs no FFmpeg: pixels, screenshots, picking and depth. */
+/** @file
+ *  Includes the part of the C interface that needs no FFmpeg: pixels, screenshots, picking and
+ *  depth. */
 #ifndef REEL_CAPTURE_H
 #define REEL_CAPTURE_H
 

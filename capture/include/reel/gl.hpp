@@ -1,3 +1,5 @@
+/// @file
+/// OpenGL contexts, and the description of which pixels to read.
 #pragma once
 
 #include <reel/frame.hpp>
@@ -12,27 +14,37 @@ namespace reel {
 
 class GlContext;
 
-/// Reel's handle on one GL context. Copies share it, and everything made from it keeps it alive.
+/// Reel's handle to one OpenGL context.
+///
+/// Copies refer to the same context. Recorders, readers and other objects that are made from a Gl
+/// keep their own copy, so you need not keep yours.
 class REEL_API Gl {
  public:
+  /// A pointer to an OpenGL function.
   using Proc = void (*)();
+
+  /// Looks up an OpenGL function by its name.
   using Loader = std::function<Proc(const char* name)>;
 
-  /// Loads the functions of the current context. `glfwGetProcAddress` and `eglGetProcAddress` fit.
-  /// Thread: the one on which the context is current. The loader is not kept.
+  /// Loads the functions of the current context. You can pass `glfwGetProcAddress` or
+  /// `eglGetProcAddress` directly. Reel does not keep the loader.
+  /// Thread: the one on which the context is current.
   /// Fails if no context is current, or if it has neither OpenGL 3.0 with fences nor OpenGL ES 3.0.
   static Result<Gl> load(const Loader& loader);
 
-  /// The same, for loaders that return `void*`, such as `SDL_GL_GetProcAddress`.
-  /// With no loader, Reel takes that of EGL, GLX or WGL, whichever has the current context. It
-  /// looks only in libraries that the program has loaded already.
+  /// Loads the functions of the current context, with no loader or one that returns `void*`.
+  /// `SDL_GL_GetProcAddress` is such a loader. With no loader, Reel uses EGL, GLX or WGL, whichever
+  /// has the current context. It looks only in libraries that the program has already loaded.
+  /// Thread: the one on which the context is current.
+  /// Fails as the other overload does.
   static Result<Gl> load(void* (*loader)(const char* name) = nullptr);
 
-  /// Ok, unless the handle has been moved from or is a forked child's copy of its parent's.
-  /// Thread: any. It makes no GL call.
+  /// Checks that this handle can be used. It makes no OpenGL call.
+  /// Thread: any.
+  /// Fails if the handle has been moved from, or if a forked child inherited it from its parent.
   Result<void> status() const;
 
-  /// Opaque outside Reel.
+  /// Returns Reel's internal state, which is opaque to your program.
   const std::shared_ptr<GlContext>& context() const { return context_; }
 
  private:
@@ -42,18 +54,20 @@ class REEL_API Gl {
 
 /// The pixels to read: a rectangle of a framebuffer's colour attachment, or of a texture.
 struct Source {
-  std::uint32_t framebuffer = 0;  ///< 0 is the window.
-  int attachment = 0;             ///< n for GL_COLOR_ATTACHMENTn.
-  std::uint32_t texture = 0;      ///< A 2D texture to read in place of a framebuffer.
-  int x = 0;                      ///< The rectangle's corner, as for glReadPixels.
-  int y = 0;
-  int width = 0;
-  int height = 0;
-  RowOrder rows = RowOrder::bottom_up;
-  bool linear = false;  ///< The values are linear light, so Reel applies the sRGB curve.
+  std::uint32_t framebuffer = 0;  ///< The framebuffer to read. 0 is the window.
+  int attachment = 0;             ///< Selects `GL_COLOR_ATTACHMENT0 + attachment`.
+  std::uint32_t texture = 0;      ///< If not 0, a 2D texture to read instead of the framebuffer.
+  int x = 0;                      ///< The x of the rectangle's corner, as for `glReadPixels`.
+  int y = 0;                      ///< The y of the rectangle's corner, as for `glReadPixels`.
+  int width = 0;                  ///< The rectangle's width in pixels.
+  int height = 0;                 ///< The rectangle's height in pixels.
+  RowOrder rows = RowOrder::bottom_up;  ///< Which row of the image comes first in the source.
 
-  /// The frame's time on the host's own clock, in place of Reel's. Give it for every frame or for
-  /// none. The video starts at the first one.
+  /// True if the values are linear light. Reel then applies the sRGB curve.
+  bool linear = false;
+
+  /// The frame's timestamp on your program's clock, which then replaces Reel's clock. Give a
+  /// timestamp for every frame or for no frame. The video starts at the first timestamp.
   std::optional<Time> time{};
 };
 

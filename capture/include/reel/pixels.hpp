@@ -1,3 +1,5 @@
+/// @file
+/// Pixels that Reel has read back, and their formats.
 #pragma once
 
 #include <reel/frame.hpp>
@@ -7,57 +9,62 @@
 
 namespace reel {
 
-/// What a pixel holds. Samples are in the machine's byte order.
+/// What each pixel holds. Samples are in the machine's byte order.
 enum class DataFormat {
-  rgba8,           ///< uint8_t: the colours that the screen shows.
-  rgb8,            ///< The same without alpha.
-  rgba16,          ///< uint16_t: the colours that the screen shows, with all the source's bits.
-  rgba32f,         ///< float: the stored values, neither clamped nor encoded.
-  r32ui,           ///< uint32_t, from an unsigned integer attachment of any width.
-  rgba32ui,        ///< The same with four channels.
-  r32i,            ///< int32_t, from a signed integer attachment of any width.
-  rgba32i,         ///< The same with four channels.
-  depth,           ///< float: the depth buffer's own value, from 0 to 1.
-  linear_depth,    ///< float: the distance along the camera's axis, in the world's units.
-  world_position,  ///< Three floats: x, y and z.
-  stencil,         ///< uint8_t.
+  rgba8,           ///< Four `uint8_t`: the colour that the screen shows.
+  rgb8,            ///< Three `uint8_t`: the colour that the screen shows, without alpha.
+  rgba16,          ///< Four `uint16_t`: the screen's colour, with all the source's bits.
+  rgba32f,         ///< Four `float`: the stored values, neither clamped nor encoded.
+  r32ui,           ///< One `uint32_t`, from an unsigned integer attachment of any width.
+  rgba32ui,        ///< Four `uint32_t`, from an unsigned integer attachment of any width.
+  r32i,            ///< One `int32_t`, from a signed integer attachment of any width.
+  rgba32i,         ///< Four `int32_t`, from a signed integer attachment of any width.
+  depth,           ///< One `float`: the depth buffer's own value, from 0 to 1.
+  linear_depth,    ///< One `float`: the distance along the camera's axis, in world units.
+  world_position,  ///< Three `float`: x, y and z in world coordinates.
+  stencil,         ///< One `uint8_t`: the stencil buffer's value.
 };
 
-/// `srgb` and `linear` share their primaries. `none` is for data that is not colour.
+/// How colour values are encoded. `srgb` and `linear` have the same primaries. `none` is for data
+/// that is not colour.
 enum class ColourSpace { none, srgb, linear };
 
+/// What the alpha channel means. With `opaque`, alpha is ignored. With `premultiplied`, the colours
+/// are already multiplied by alpha, and with `straight` they are not.
 enum class AlphaMode { opaque, straight, premultiplied };
 
+/// Returns the number of samples in one pixel of `format`.
 constexpr int channel_count(DataFormat format) {
   using enum DataFormat;
   if (format == rgb8 || format == world_position) return 3;
   return format <= rgba32f || format == rgba32ui || format == rgba32i ? 4 : 1;
 }
 
+/// Returns the size of one pixel of `format`.
 constexpr int bytes_per_pixel(DataFormat format) {
   using enum DataFormat;
   const int sample = format <= rgb8 || format == stencil ? 1 : format == rgba16 ? 2 : 4;
   return sample * channel_count(format);
 }
 
-/// A rectangle that has been read. It owns its memory.
+/// A rectangle of pixels that has been read back. It owns its memory.
 struct Pixels {
-  std::uint64_t frame = 0;  ///< The reader's frame number at the time of the request.
-  Size size{};
-  std::ptrdiff_t stride = 0;  ///< Bytes from one row to the next.
-  RowOrder rows = RowOrder::top_down;
-  DataFormat format = DataFormat::rgba8;
-  ColourSpace colour_space = ColourSpace::none;
-  AlphaMode alpha = AlphaMode::opaque;
-  std::vector<std::uint8_t> bytes{};
+  std::uint64_t frame = 0;             ///< The value of Reader::frame() at the time of the request.
+  Size size{};                         ///< The rectangle's size in pixels.
+  std::ptrdiff_t stride = 0;           ///< Bytes from one row to the next.
+  RowOrder rows = RowOrder::top_down;  ///< Which row comes first.
+  DataFormat format = DataFormat::rgba8;         ///< What each pixel holds.
+  ColourSpace colour_space = ColourSpace::none;  ///< How the colours are encoded.
+  AlphaMode alpha = AlphaMode::opaque;           ///< What the alpha channel means.
+  std::vector<std::uint8_t> bytes{};             ///< The pixels, row by row.
 
-  /// Where row `y`, counted from the top, starts in `bytes`.
+  /// Returns the index in `bytes` at which row `y` starts. Row 0 is the top row.
   std::ptrdiff_t row_offset(int y) const {
     return stride * (rows == RowOrder::top_down ? y : size.height - 1 - y);
   }
 
-  /// One sample, counted from the top left. `Sample` must be the format's type, and the place
-  /// must be inside.
+  /// Returns one sample of the pixel at `x` and `y`, counted from the top left. `Sample` must be
+  /// the format's sample type, and the position must be inside the rectangle. Neither is checked.
   template <class Sample>
   Sample at(int x, int y, int channel = 0) const {
     Sample sample;

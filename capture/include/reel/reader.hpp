@@ -1,3 +1,5 @@
+/// @file
+/// Reading pixels, screenshots, object IDs and depth from OpenGL without a stall.
 #pragma once
 
 #include <reel/gl.hpp>
@@ -9,95 +11,119 @@ namespace reel {
 
 class ReadQueue;
 
+/// What Reader::read() returns.
 struct ReadOptions {
-  DataFormat format = DataFormat::rgba8;
-  RowOrder rows = RowOrder::top_down;     ///< Of the result.
-  AlphaMode alpha = AlphaMode::straight;  ///< What the source's means. `opaque` overwrites it.
-  Camera camera{};                        ///< For `linear_depth` and `world_position`.
+  DataFormat format = DataFormat::rgba8;  ///< What each pixel of the result holds.
+  RowOrder rows = RowOrder::top_down;     ///< Which row comes first in the result.
+
+  /// What the source's alpha means. With `opaque`, Reel makes every pixel of the result opaque.
+  AlphaMode alpha = AlphaMode::straight;
+
+  Camera camera{};  ///< The camera, which `linear_depth` and `world_position` need.
 };
 
-/// Reads from GL without a stall: pixels, screenshots, object IDs and depth.
+/// Reads pixels, screenshots, object IDs and depth from OpenGL without a stall.
 ///
-/// Thread: the one on which the context is current. A request reads the source as it is at the
-/// call, and returns at once. One that cannot be made gives a handle that has already failed, with
-/// the cause, and does no harm to GL or to other requests.
+/// A request is a call that returns a Pending handle. It reads the source as it is at the time of
+/// the call, and returns at once. If Reel rejects a request, the handle already holds the error,
+/// and neither OpenGL's state nor other requests are affected. Handles and their results may
+/// outlive the reader.
 ///
-/// Results move on only while that thread calls the reader, or polls or waits on one of its
-/// handles. So another thread that waits on a handle relies on the GL thread's `next_frame`.
-/// Handles and their results may outlive the reader.
+/// Thread: the one on which the context is current. Requests make progress only while that thread
+/// calls the reader, or polls or waits on one of the reader's handles. If another thread waits on a
+/// handle, the context's thread must keep calling next_frame().
 class REEL_API Reader {
  public:
-  /// A request is refused while this many are still being read back,
+  /// A request is rejected while this many requests are still being read back.
   static constexpr int max_readbacks = 64;
-  /// or if the unfinished ones would hold more than this. Each counts as 1 MiB or more, and one
-  /// alone may be larger.
+
+  /// A request is rejected if the unfinished requests would then hold more than this many bytes.
+  /// Each request counts as at least 1 MiB. A request may be larger if it is the only one.
   static constexpr std::int64_t max_bytes_in_flight = std::int64_t{1} << 30;
 
-  /// A tiled picture's longest side, and the most memory that its pixels may take.
+  /// The largest width or height of a tiled screenshot, in pixels.
   static constexpr int max_tiled_side = 65500;
+
+  /// The most memory that the pixels of a tiled screenshot may take.
   static constexpr std::int64_t max_tiled_bytes = std::int64_t{1} << 31;
 
-  /// Makes no GL call. Fails only if there is no memory or thread to be had.
+  /// Creates a reader for the context. It makes no OpenGL call.
+  /// Fails if Gl::status() fails, or if memory or threads run out.
   static Result<Reader> create(const Gl& gl);
 
+  /// Takes over the requests of `other`.
   Reader(Reader&& other) noexcept;
+
+  /// Finishes this reader's requests, and takes over those of `other`.
   Reader& operator=(Reader&& other) noexcept;
 
-  /// Finishes every request, so destroy the reader before its context. If that is not current,
-  /// the requests that still need it fail, and no GL call is made.
+  /// Finishes every request, so destroy the reader before its context. If the context is not
+  /// current, Reel makes no OpenGL call, and the requests that still need the context fail.
   ~Reader();
 
-  /// Collects what the GPU has finished, and adds one to the frame number. Call it once a frame.
-  /// Never waits. Fails if the context is not current or was lost.
+  /// Collects what the GPU has finished, and adds one to the frame number. Call it once per frame.
+  /// Never waits.
+  /// Fails if the context is not current or was lost.
   Result<void> next_frame();
 
-  /// Starts at 0.
+  /// Returns the frame number, which is the number of calls to next_frame() so far.
   std::uint64_t frame() const;
 
-  /// Waits for every request. Fails if the context is not current, or with the first failure
-  /// since the last call of a screenshot that was on its way to a file. Those are logged too.
+  /// Waits for every request.
+  /// Fails if the context is not current, or if a screenshot to a file has failed since the last
+  /// call of finish(). It returns the first such error. Reel also logs each failed screenshot.
   Result<void> finish();
 
-  /// Reads the source's rectangle. Fails if the format does not suit the attachment.
+  /// Reads the pixels of the source's rectangle.
+  /// Fails if the format does not suit the attachment.
   Pending<Pixels> read(const Source& source, const ReadOptions& options = {});
 
-  /// Encodes the source on a background thread. A file gets its name only once it is whole.
-  /// Fails on options that the format lacks, a missing folder or an existing file.
+  /// Saves the source as an image, which is encoded on a background thread. The file appears under
+  /// its name only when it is complete.
+  /// Fails if the format does not support the options, if the folder is missing, or if the file
+  /// exists and `overwrite` is false.
   Pending<Screenshot> screenshot(const Source& source, const ImageDestination& destination,
                                  const ScreenshotOptions& options = {});
 
-  /// A screenshot of any size. Calls `tiling.draw` for each tile, which it then reads from
-  /// `source`. Unlike other requests it waits for the GPU, though not for the encoder.
+  /// Saves a screenshot that can be larger than the framebuffer. Reel calls `tiling.draw` for each
+  /// tile, and then reads the tile from `source`. Unlike other requests, this call waits for the
+  /// GPU. It does not wait for the image to be encoded.
+  /// Fails as screenshot() does, or if the image exceeds #max_tiled_side or #max_tiled_bytes.
   Pending<Screenshot> screenshot_tiled(const Source& source, const Tiling& tiling,
                                        const ImageDestination& destination,
                                        const ScreenshotOptions& options = {});
 
-  /// Saves depth as an EXR of exact floats, or as a grey PNG of 16 bits. Fails as `screenshot` and
-  /// `read` do, and on any other picture format.
+  /// Saves depth as an EXR of exact floats, or as a 16-bit grey PNG.
+  /// Fails as screenshot() and read() do, or if the image format is neither EXR nor PNG.
   Pending<Screenshot> screenshot_depth(const Source& source, const ImageDestination& destination,
                                        const DepthImageOptions& options = {});
 
-  /// Saves any IDs that `pick` takes, exactly: as an EXR of unsigned integers, or as a PNG with the
-  /// low byte in red, the next two in green and blue, and 255 less the high byte in alpha.
+  /// Saves object IDs exactly, as an EXR or a PNG. It accepts the same sources as pick(). An EXR
+  /// holds unsigned integers. A PNG holds the ID's lowest byte in red, the next two bytes in green
+  /// and blue, and 255 minus the highest byte in alpha.
+  /// Fails as screenshot() and pick() do, or if the image format is neither EXR nor PNG.
   Pending<Screenshot> screenshot_ids(const Source& ids, const ImageDestination& destination,
                                      bool overwrite = false);
 
   /// Compares the source with the PNG file `reference`, as 8-bit sRGB.
-  /// Fails if the reference cannot be read or has another size.
+  /// Fails if the reference cannot be read or has a different size.
   Pending<Comparison> compare(const Source& source, const std::string& reference,
                               const CompareOptions& options = {});
 
-  /// The ID under the cursor, or the nearest within the radius. A cursor outside the window, or an
-  /// empty source, hits nothing. Fails unless the source holds integers of either sign, or colours
-  /// of 8 bits that are not multisampled.
+  /// Finds the object ID under the cursor, or else the nearest ID within the radius. Nothing is hit
+  /// if the cursor is outside the window or the source is empty.
+  /// Fails unless the source holds signed integers, unsigned integers, or 8-bit colours that are
+  /// not multisampled.
   Pending<Pick> pick(const Source& ids, const Cursor& cursor, const PickOptions& options = {});
 
-  /// The IDs in the box between two opposite corners, as far as it lies in the window.
-  /// The first corner gives the window's size.
+  /// Finds the object IDs in the box between two opposite corners. The box is clipped to the
+  /// window, whose size is taken from `corner`. The ID `background` is left out.
+  /// Fails as pick() does.
   Pending<PickSet> pick_box(const Source& ids, const Cursor& corner, const Cursor& opposite,
                             std::uint32_t background = 0);
 
-  /// The depth under the cursor. Fails if a matrix has no inverse.
+  /// Reads the depth and the world position under the cursor.
+  /// Fails if one of the camera's matrices has no inverse.
   Pending<DepthSample> depth_at(const Source& source, const Cursor& cursor, const Camera& camera);
 
  private:

@@ -1,3 +1,5 @@
+/// @file
+/// Adding audio to a recording.
 #pragma once
 
 #include <reel/frame.hpp>
@@ -9,33 +11,47 @@ namespace reel {
 
 class SampleSink;
 
+/// The type of an audio sample: a 32-bit float, or a signed integer of 16 or 32 bits.
 enum class SampleFormat { f32, s16, s32 };
 
+/// Describes an audio source.
 struct AudioFormat {
-  int rate = 48000;  ///< From 1000 to 768000.
-  int channels =
-      2;  ///< Mono, stereo, 2.1, quad, 4.1, 5.1, 6.1 or 7.1, in the order of WAV and SDL.
-  SampleFormat format = SampleFormat::f32;
-  bool planar = false;
-  std::string track{};  ///< Sources that name the same track are mixed.
-  float gain = 1;
+  int rate = 48000;  ///< Samples per second, from 1000 to 768000.
 
-  /// From the push until the audio is heard, from -0.2 to 10 s. For a microphone it is below zero.
+  /// From 1 to 8 channels: mono, stereo, 2.1, quad, 4.1, 5.1, 6.1 or 7.1. The channels are in the
+  /// order that WAV and SDL use.
+  int channels = 2;
+
+  SampleFormat format = SampleFormat::f32;  ///< The type of each sample.
+  bool planar = false;                      ///< True if each channel has its own array.
+  std::string track{};  ///< The track's name. Sources that name the same track are mixed.
+  float gain = 1;       ///< The factor by which the samples are multiplied.
+
+  /// The time from the push until the audio is heard, from -0.2 to 10 seconds. For a microphone,
+  /// the delay is negative.
   Time delay{};
 };
 
-/// One source of audio. Copies share it, and it may outlive its recorder or deck.
+/// One source of audio, such as the game's mixer or a microphone.
+///
+/// Recorder::add_audio() and Deck::add_audio() create sources. Copies refer to the same source, and
+/// a source may outlive its recorder or deck.
 class REEL_API AudioSource {
  public:
-  /// Takes `count` samples for each channel. If the source is planar, `samples` points at one
-  /// pointer for each channel. Audio pushed while paused or stopped is left out, and so in real
-  /// time is audio from before the first frame. Time with no audio becomes silence.
-  /// Thread: one at a time, such as an audio callback. In real time it takes no lock, allocates
-  /// nothing and never waits. Offline each sample follows the last exactly, so push each frame's
-  /// audio with that frame or ahead of it.
+  /// Copies `count` samples per channel into the recording. If the source is planar, `samples`
+  /// points to an array with one pointer per channel. Audio that you push while the recording is
+  /// paused or stopped is discarded. Time without audio becomes silence.
+  ///
+  /// In real-time mode, the call takes no lock, allocates nothing and never waits. Audio from
+  /// before the first frame is discarded.
+  ///
+  /// In offline mode, each sample directly follows the previous sample. Push each frame's audio
+  /// along with that frame, or earlier.
+  /// Thread: one at a time, such as the thread of your audio callback.
   void push(const void* samples, std::size_t count) const noexcept;
 
-  /// 0 mutes it. Thread: any.
+  /// Sets the factor by which the source's samples are multiplied. 0 mutes the source.
+  /// Thread: any.
   void set_gain(float gain) const noexcept;
 
  private:

@@ -1,4 +1,6 @@
-// What only the reel command needs. <reel/reel.hpp> leaves it out, and any version may change it.
+/// @file
+/// Functions that only the `reel` command needs. `reel/reel.hpp` does not include this header, and
+/// any version may change it.
 #pragma once
 
 #include <reel/frame.hpp>
@@ -7,8 +9,10 @@
 
 namespace reel::command {
 
-/// Each reads a value as `Settings::set` does, and gives none if it is bad. Thread: any.
+/// Parses a flag as Settings::set() does. Returns nothing if the text is bad. Thread: any.
 REEL_API std::optional<bool> parse_flag(std::string_view text);
+
+/// Parses a size as Settings::set() does. Returns nothing if the text is bad. Thread: any.
 REEL_API std::optional<Size> parse_size(std::string_view text);
 
 }  // namespace reel::command

@@ -1,5 +1,8 @@
-// A Dear ImGui window for a Deck. It is compiled with the host's own ImGui, 1.86 or later, so
-// libreel does not depend on it.
+/// @file
+/// A Dear ImGui window for a Deck.
+///
+/// The panel is header-only, and is compiled with your own Dear ImGui, 1.86 or later. libreel
+/// itself does not depend on Dear ImGui.
 #pragma once
 
 #ifndef IMGUI_VERSION
@@ -13,17 +16,20 @@
 
 namespace reel {
 
-/// Buttons for a deck, a trimmer for clips, its notices, and live graphs of cost and drops.
-/// Thread: the deck's. The deck must outlive it.
+/// A window with a deck's buttons, a clip trimmer, notices, and graphs of cost and dropped frames.
+///
+/// Thread: the one that uses the deck.
 class ImGuiPanel {
  public:
+  /// Creates a panel for `deck`. The deck must outlive the panel.
   explicit ImGuiPanel(Deck& deck) : trimmer(deck), deck_(deck) {}
 
-  bool visible = true;
-  bool in_video = false;  ///< Whether videos and screenshots show the interface.
-  ImGuiTrimmer trimmer;
+  bool visible = true;    ///< Whether the window is shown.
+  bool in_video = false;  ///< Whether videos and screenshots show the user interface.
+  ImGuiTrimmer trimmer;   ///< The part of the panel that trims the replay buffer into a clip.
 
-  /// Call it once a frame between `ImGui::NewFrame` and `ImGui::Render`, visible or not.
+  /// Draws the window, and updates its graphs. Call it once per frame, between `ImGui::NewFrame`
+  /// and `ImGui::Render`, even while the panel is not visible.
   void draw() {
     sample();
     if (!visible) return;
@@ -41,8 +47,10 @@ class ImGuiPanel {
     ImGui::End();
   }
 
-  /// In place of `Deck::capture`. `render_interface` draws ImGui's draw data, and is called after
-  /// the capture, or with `in_video` before it.
+  /// Captures the frame and renders your user interface. Call it in place of Deck::capture().
+  /// `render_interface` must render Dear ImGui's draw data. It is called after the capture, or
+  /// before the capture if #in_video is true.
+  /// Fails as Deck::capture() does.
   template <class Render>
   Result<void> capture(const Source& source, Render&& render_interface) {
     if (in_video) render_interface();
@@ -51,13 +59,17 @@ class ImGuiPanel {
     return captured;
   }
 
-  /// The last half minute in steps of a quarter second, oldest first.
+  /// One value for each quarter of a second in the last 30 seconds, oldest first.
   using Graph = std::array<float, 120>;
+
+  /// The values that the panel plots.
   struct Graphs {
-    Graph capture_ms{};  ///< The mean for a frame, on the render thread.
-    Graph worker_ms{};   ///< The same for converting and encoding.
-    Graph dropped{};     ///< Frames in that step.
+    Graph capture_ms{};  ///< The mean time per frame on the render thread.
+    Graph worker_ms{};   ///< The mean time per frame for converting and encoding.
+    Graph dropped{};     ///< The frames dropped in each quarter of a second.
   };
+
+  /// Returns the plotted values, which draw() updates.
   const Graphs& graphs() const { return graphs_; }
 
  private:
@@ -164,7 +176,7 @@ class ImGuiPanel {
 
   void draw_notices() const {
     if (!deck_.notices().empty()) ImGui::Separator();
-    // Newest first, as a small screen cuts off the panel's foot.
+    // The newest notice comes first, because a small screen cuts off the bottom of the panel.
     for (std::size_t index = deck_.notices().size(); index-- > 0;) {
       const Notice& notice = deck_.notices()[index];
       const ImVec4 colour = notice.failed ? red() : ImGui::GetStyleColorVec4(ImGuiCol_Text);

@@ -1,4 +1,7 @@
-// The part of the Dear ImGui panel that trims the replay buffer into a clip. It also works alone.
+/// @file
+/// Dear ImGui controls that trim the replay buffer into a clip.
+///
+/// The trimmer is a part of reel::ImGuiPanel. You can also draw it in a window of your own.
 #pragma once
 
 #ifndef IMGUI_VERSION
@@ -11,18 +14,23 @@
 
 namespace reel {
 
-/// Shows a clip's first and last frames, and saves it in a format and a size that can be posted.
-/// Thread: the deck's. The deck must outlive it.
+/// Lets the player choose a clip's first and last frames, its format and its size, and save it.
+///
+/// Thread: the one that uses the deck.
 class ImGuiTrimmer {
  public:
+  /// Creates a trimmer for `deck`. The deck must outlive the trimmer.
   explicit ImGuiTrimmer(Deck& deck) : deck_(deck) {}
 
-  float from = 0;  ///< Seconds into what the buffer held when the trimmer was opened.
-  float to = 0;
-  int format = 0;          ///< MP4, WebM, GIF or WebP.
-  int max_megabytes = 10;  ///< 0 is no limit.
+  /// The clip's start, in seconds from the oldest frame that the replay buffer held when the
+  /// trimmer was opened.
+  float from = 0;
 
-  /// Draws into the current window.
+  float to = 0;            ///< The clip's end, measured in the same way.
+  int format = 0;          ///< 0 is MP4, 1 is WebM, 2 is GIF and 3 is WebP.
+  int max_megabytes = 10;  ///< The largest size of the file. 0 means no limit.
+
+  /// Draws the controls into the current Dear ImGui window, `width` pixels wide.
   void draw(float width) {
     if (clip_ && clip_->ready()) clip_.reset();
     is_open_ = is_open_ && deck_.has_replay();
@@ -36,7 +44,7 @@ class ImGuiTrimmer {
  private:
   static constexpr Size preview_size{96, 54};
 
-  /// It asks for one thumbnail at a time, and shows the last that has come.
+  // A preview requests one thumbnail at a time, and shows the latest that has arrived.
   struct Preview {
     std::optional<Pending<Pixels>> request{};
     float requested = -1;
@@ -54,7 +62,7 @@ class ImGuiTrimmer {
     previews_ = {};
   }
 
-  /// The buffer moves on while the player trims.
+  // The age is computed anew each time, because the buffer keeps moving while the player trims.
   Time age_of(float seconds) const {
     const std::chrono::duration<double> age(seconds_of(deck_.stats().duration_ns) - start_ -
                                             seconds);
@@ -88,7 +96,7 @@ class ImGuiTrimmer {
     ImGui::EndDisabled();
   }
 
-  // In rectangles, since a texture would need the host's graphics API.
+  // Each pixel is drawn as a rectangle, because a texture would need the program's graphics API.
   void draw_preview(Preview& preview, float seconds, float width) {
     if (preview.request && preview.request->ready()) {
       if (preview.request->result()) preview.pixels = preview.request->result().value();

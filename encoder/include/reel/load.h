@@ -1,13 +1,17 @@
-/* Loads Reel's library when it is first called, so that a program starts without it.
+/** @file
+ *  Loads Reel's library at the first call, so that your program can start without the library.
  *
- * Do not link the library. Give the program one more source file, in C or C++:
+ *  Do not link the library. Add one source file to your program, in C or C++:
  *
- *     #define REEL_LOAD_IMPLEMENTATION
- *     #include <reel/load.h>
+ *      #define REEL_LOAD_IMPLEMENTATION
+ *      #include <reel/load.h>
  *
- * That defines every function of <reel/reel.h>, and those of <reel/vulkan.h> if it is included
- * first. Without the library, a status is REEL_ERROR_UNSUPPORTED, a new handle is NULL, a string is
- * empty, a count or a flag is 0, and reel_last_error says why. */
+ *  That file defines every function of `reel/reel.h`. If it includes `reel/vulkan.h` first, it
+ *  defines the Vulkan functions too.
+ *
+ *  Without the library, every status is #REEL_ERROR_UNSUPPORTED, every new handle is NULL, every
+ *  string is empty, and every count or flag is 0. reel_last_error() then says why the library did
+ *  not load. */
 #ifndef REEL_LOAD_H
 #define REEL_LOAD_H
 
@@ -17,9 +21,11 @@
 extern "C" {
 #endif
 
-/** Looks for the library beside the program, and then where the system does. Only the first call
- *  looks, and the other functions make that call. Fails if the library is missing, cannot be loaded
- *  or is of another minor version. Thread: any. */
+/** Loads the library, and returns #REEL_OK if recording is available. It looks beside the program
+ *  first, and then in the system's usual places. Only the first call searches. You need not call
+ *  this function, because every other function calls it.
+ *  Thread: any.
+ *  Fails if the library is missing, cannot be loaded, or has a different major or minor version. */
 int32_t reel_load(void);
 
 #ifdef __cplusplus
@@ -78,9 +84,9 @@ static void* reel_load_open(void) {
   DWORD mode = 0, error;
   HMODULE library;
   char number[16];
-  /* Else Windows shows a dialog about a damaged file. */
+  /* Without this, Windows shows a dialog if the file is damaged. */
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
-  /* The program's folder comes first. The current folder and PATH are left out. */
+  /* This searches the program's folder first, and never the current folder or PATH. */
   library = LoadLibraryExA(REEL_LOAD_FILE, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   error = GetLastError();
   SetThreadErrorMode(mode, NULL);
@@ -104,7 +110,7 @@ static reel_proc reel_load_find(void* library, const char* name) {
 ssize_t readlink(const char* path, char* target, size_t size); /* Strict C hides it. */
 #endif
 
-/* $ORIGIN would not do: under an overlay that wraps dlopen, it is the overlay's folder. */
+/* $ORIGIN is not used: if an overlay wraps dlopen, $ORIGIN is the overlay's folder. */
 static void* reel_load_open(void) {
   char path[4096 + sizeof REEL_LOAD_FILE] = "";
   char* slash = readlink("/proc/self/exe", path, 4096) > 0 ? strrchr(path, '/') : NULL;
@@ -124,8 +130,7 @@ static reel_proc reel_load_find(void* library, const char* name) {
 
 #endif
 
-/* The library is used only if it has every function, so no handle is ever left without its calls.
- */
+/* The library is used only if it has every function, so that every call on a handle works. */
 static void reel_load_now(void) {
   static const char wanted[] = REEL_INTERFACE_VERSION ".";
   const char* missing = NULL;
@@ -167,8 +172,9 @@ int32_t reel_load(void) {
   return reel_load_error[0] == 0 ? REEL_OK : REEL_ERROR_UNSUPPORTED;
 }
 
-/* A NULL handle has a call with no result return at once, so that an audio callback or a signal
- * handler never waits for the loading. The brackets keep out a macro of the function's name. */
+/* A void function returns at once if its handle is NULL, so that an audio callback or a signal
+ * handler never waits for the library to load. The parentheses around `name` stop a macro of the
+ * same name from expanding. */
 /* NOLINTBEGIN(bugprone-macro-parentheses,misc-definitions-in-headers) */
 #define REEL_LOAD_F(result, name, parameters, arguments, fallback)             \
   result(name) parameters {                                                    \

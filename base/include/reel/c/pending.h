@@ -1,4 +1,5 @@
-/* Work that goes on in the background. */
+/** @file
+ *  Waiting for work that runs in the background. */
 #ifndef REEL_C_PENDING_H
 #define REEL_C_PENDING_H
 
@@ -8,15 +9,21 @@
 extern "C" {
 #endif
 
+/** A handle to background work, such as a screenshot. Free it with reel_pending_destroy(). */
 typedef struct reel_pending reel_pending;
 
-enum { REEL_NOT_READY = 1 };
+/** A status that is neither success nor an error. */
+enum {
+  REEL_NOT_READY = 1 /**< The work has not finished yet. */
+};
 
-/** Gives REEL_NOT_READY, REEL_OK, or the error with which the work failed. A `timeout_ns` of 0
- *  only polls, and one below 0 waits for as long as it takes. Thread: any. */
+/** Waits up to `timeout_ns` for the work to finish. A timeout of 0 only polls, and a negative
+ *  timeout waits without limit.
+ *  Returns #REEL_OK, #REEL_NOT_READY, or the error with which the work failed.
+ *  Thread: any. */
 REEL_API int32_t reel_pending_wait(reel_pending* pending, int64_t timeout_ns);
 
-/** Never waits, and the work goes on. Accepts NULL. */
+/** Frees the handle without waiting. The work continues. `pending` may be NULL. */
 REEL_API void reel_pending_destroy(reel_pending* pending);
 
 #ifdef __cplusplus
