@@ -344,7 +344,7 @@ std::vector<Row> make_rows() {
       {"threads", ranged(&S::threads, parse_whole_number, 1, 64), "chosen by the number of cores",
        "The maximum number of threads for colour conversion, and also for the encoder."},
       {"priority", choice<Priority>(&S::priority, {"normal", "low", "idle"}), "normal",
-       "The priority of Reel's threads, on Linux. With a lower priority, a busy CPU makes the "
+       "The priority of Reel's threads. With a lower priority, a busy CPU makes the "
        "video drop frames rather than slow the game."},
       {"option", entry(&S::options), "none",
        "An option to pass to the video encoder, such as tune=animation. May be given more than "
