@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "encoder/ffmpeg/audio_timestamps.hpp"
+
 namespace reel {
 namespace {
 
@@ -21,15 +23,6 @@ bool is_shown(const Packet& frame) { return (frame.data->flags & AV_PKT_FLAG_DIS
 
 std::int64_t pixels_in(const StreamInfo& video) {
   return std::int64_t{video.parameters->width} * video.parameters->height;
-}
-
-// Only the last timestamp of a lead-in is sure to be exact.
-void make_contiguous(std::vector<Packet>& lead_in, FrameRate units) {
-  for (std::size_t i = lead_in.size(); i-- > 1;) {
-    Av<AVPacket> earlier = owned(av_packet_clone(lead_in[i - 1].data.get()));
-    earlier->pts = earlier->dts = lead_in[i].data->pts - earlier->duration;
-    lead_in[i - 1] = share_packet(std::move(earlier), lead_in[i].stream, time_base_of(units));
-  }
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ extern "C" {
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "encoder/ffmpeg/audio_timestamps.hpp"
 
 namespace reel {
 namespace {
@@ -108,7 +109,7 @@ StreamInfo describe_track(const InputFile& file, const AVStream& stream) {
 FileSource::FileSource(const std::filesystem::path& path, std::optional<FrameRate> known_rate)
     : file_(path, File::Access::read) {
   if (!file_.is_regular()) refuse("it is not a file");
-  InputFile file(file_.path_for_reading(), nullptr);
+  InputFile file(file_.path_for_reading());
   const std::vector<std::int64_t> timestamps = first_timestamps(file);
   start_ = time_from(timestamps[0], file.video().time_base);
   streams.push_back(
@@ -132,24 +133,22 @@ void FileSource::read(Tick first, const Reader& take) const {
   // A second earlier, for the audio that the first frame needs and for B-frames.
   const Time earlier = time_of(first, rate()) - 1s;
   for (bool seeks = earlier > Time{};; seeks = false) {
-    InputFile file(file_.path_for_reading(), video_->parameters.get());
+    InputFile file(file_.path_for_reading());
     if (seeks && !file.seek(start_ + earlier)) continue;
-    const std::vector<const AVStream*>& tracks = file.audio_streams();
-    std::vector<std::optional<std::int64_t>> next_samples(streams.size());
+    std::vector<AudioTimestamps> timestamps;
+    for (int track = 1; track < std::ssize(streams); ++track)
+      timestamps.emplace_back(*file.audio_streams().at(track - 1), track, start_);
     bool has_video = false;
     while (Av<AVPacket> packet = file.read()) {
-      const int stream = packet->stream_index;
-      const int track =
-          static_cast<int>(std::ranges::find(tracks, stream, &AVStream::index) - tracks.begin());
-      if (stream == file.video().index) {
+      const std::optional<std::size_t> track = file.audio_track_of(*packet);
+      if (packet->stream_index == file.video().index) {
         const Packet frame = video_packet(std::move(packet), file.video());
         // Without an index, a seek can end up anywhere.
         if (seeks && !has_video && (!frame.keyframe || frame.data->pts > first)) break;
         has_video = true;
         if (!take(frame)) return;
-      } else if (track + 1 < std::ssize(streams) && (has_video || !seeks)) {
-        if (!take(audio_packet(std::move(packet), *tracks[track], track + 1, next_samples[track])))
-          return;
+      } else if (track && *track < timestamps.size() && (has_video || !seeks)) {
+        if (!take(timestamps[*track].make_exact(std::move(packet)))) return;
       }
     }
     if (has_video || !seeks) return;
@@ -171,33 +170,6 @@ Packet FileSource::video_packet(Av<AVPacket> packet, const AVStream& stream) con
   Packet shared = share_packet(std::move(packet), 0, tick);
   shared.video = video_;
   return shared;
-}
-
-// Afterwards its timestamp alone says where the packet's samples lie.
-Packet FileSource::audio_packet(Av<AVPacket> packet, const AVStream& stream, int track,
-                                std::optional<std::int64_t>& next_sample) const {
-  const AVCodecParameters& codec = *stream.codecpar;
-  const AVRational sample{1, codec.sample_rate};
-  std::int64_t start = next_sample.value_or(0);
-  if (packet->pts != AV_NOPTS_VALUE)
-    start = av_rescale_q(packet->pts, stream.time_base, sample) - timestamp_from(start_, sample);
-  const int exact = av_get_audio_frame_duration2(stream.codecpar, packet->size);
-  packet->duration = exact > 0 ? exact : av_rescale_q(packet->duration, stream.time_base, sample);
-
-  if (stream.time_base.den != codec.sample_rate) {  // Then the timestamps are rounded.
-    const std::int64_t expected = next_sample.value_or(-codec.initial_padding);
-    if (std::abs(start - expected) <= codec.sample_rate / 500) start = expected;
-    // Matroska has no time for a packet before the first frame, but says how much of it to skip.
-    const std::uint8_t* skip =
-        av_packet_get_side_data(packet.get(), AV_PKT_DATA_SKIP_SAMPLES, nullptr);
-    if (skip != nullptr && AV_RL32(skip) > 0 && codec.initial_padding == 0)
-      start = -std::int64_t{AV_RL32(skip)};
-  }
-  av_packet_free_side_data(packet.get());
-  packet->flags &= ~AV_PKT_FLAG_DISCARD;
-  packet->pts = packet->dts = start;
-  next_sample = start + packet->duration;
-  return share_packet(std::move(packet), track, sample);
 }
 
 }  // namespace reel

@@ -15,8 +15,6 @@ class FileSource final : public ClipSource {
 
  private:
   Packet video_packet(Av<AVPacket> packet, const AVStream& stream) const;
-  Packet audio_packet(Av<AVPacket> packet, const AVStream& stream, int track,
-                      std::optional<std::int64_t>& next_sample) const;
 
   File file_;  // Kept open, so that each reading is of the same file.
   std::shared_ptr<const StreamInfo> video_;

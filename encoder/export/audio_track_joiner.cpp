@@ -26,24 +26,24 @@ void AudioTrackJoiner::begin_part(const Part& part, const AVStream& stream) {
   next_->is_shard = part.survey.label.has_value();
 }
 
-void AudioTrackJoiner::add_packet(AVPacket& packet, const PacketHandler& write) {
+void AudioTrackJoiner::add_packet(Av<AVPacket> packet, const PacketHandler& write) {
   if (const std::optional<Source> next = std::exchange(next_, {})) {
-    if (continues_decoder(*next, packet)) {
-      av_packet_free_side_data(&packet);  // It would have the decoder skip its delay again.
+    if (continues_decoder(*next, *packet)) {
+      av_packet_free_side_data(packet.get());  // It would have the decoder skip its delay again.
     } else {
       end_source(write);
       if (next->first > source_.end) write_until(next->first, write);  // A part had no packet.
       decoder_.emplace(*next->codec, next->time_base);
       to_skip_.reset();
-      if (has_start_padding(*next, packet)) to_skip_ = 0;
+      if (has_start_padding(*next, *packet)) to_skip_ = 0;
     }
     source_ = *next;
     source_start_ = decoded_end();
   }
   // Newer FFmpeg ends an MP4 with its edit list, which in earlier versions of Reel is not exact.
-  std::uint8_t* padding = av_packet_get_side_data(&packet, AV_PKT_DATA_SKIP_SAMPLES, nullptr);
+  std::uint8_t* padding = av_packet_get_side_data(packet.get(), AV_PKT_DATA_SKIP_SAMPLES, nullptr);
   if (padding != nullptr && source_.length) std::fill_n(padding + 4, 4, 0);
-  decode(&packet, write);
+  decode(packet.get(), write);
 }
 
 // Matroska's padding discards just what lies before the picture. FFmpeg has to guess the timestamps

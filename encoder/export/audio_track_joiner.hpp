@@ -1,22 +1,23 @@
 #pragma once
 
-#include "encoder/export/parts.hpp"
+#include "encoder/export/track_joiner.hpp"
 #include "encoder/ffmpeg/audio_decoder.hpp"
 #include "encoder/ffmpeg/audio_encoder.hpp"
 
 namespace reel {
 
-/// One track of a join. The audio of a recording's parts runs on sample for sample. Any other is
-/// cut or padded to the length of its picture. All positions are in samples of the result.
-class AudioTrackJoiner {
+/// Decodes each part and encodes the whole. The audio of a recording's parts runs on sample for
+/// sample. Any other is cut or padded to the length of its picture. All positions are in samples of
+/// the result.
+class AudioTrackJoiner final : public TrackJoiner {
  public:
   AudioTrackJoiner(const AudioSpec& spec, const AVCodecParameters& source, int stream);
 
-  StreamInfo stream_info() const { return encoder_.stream_info(); }
+  StreamInfo stream_info() const override { return encoder_.stream_info(); }
 
-  void begin_part(const Part& part, const AVStream& stream);
-  void add_packet(AVPacket& packet, const PacketHandler& write);
-  void finish(const PacketHandler& write);
+  void begin_part(const Part& part, const AVStream& stream) override;
+  void add_packet(Av<AVPacket> packet, const PacketHandler& write) override;
+  void finish(const PacketHandler& write) override;
 
  private:
   /// A part's track.

@@ -1,8 +1,8 @@
 #include <reel/export.hpp>
 
 #include <algorithm>
-#include <deque>
 
+#include "encoder/export/audio_track_copier.hpp"
 #include "encoder/export/audio_track_joiner.hpp"
 #include "encoder/ffmpeg/timecode.hpp"
 #include "encoder/outputs/file_options.hpp"
@@ -13,6 +13,8 @@
 
 namespace reel {
 namespace {
+
+using Tracks = std::vector<std::unique_ptr<TrackJoiner>>;
 
 /// Gives each video packet its PTS and DTS.
 class TimestampGenerator {
@@ -80,16 +82,16 @@ std::vector<Marker> joined_chapters(const std::vector<Part>& parts) {
   return markers;
 }
 
-void copy_part(const Part& part, TimestampGenerator& timestamps,
-               std::deque<AudioTrackJoiner>& tracks, const PacketHandler& write) {
-  InputFile file(part.path, part.survey.streams[0].parameters.get());
+void copy_part(const Part& part, TimestampGenerator& timestamps, const Tracks& tracks,
+               const PacketHandler& write) {
+  InputFile file(part.path);
   const std::ptrdiff_t before = timestamps.stamped();
   for (std::size_t i = 0; i < tracks.size(); ++i)
-    tracks[i].begin_part(part, *file.audio_streams().at(i));
+    tracks[i]->begin_part(part, *file.audio_streams().at(i));
   while (Av<AVPacket> packet = file.read()) {
-    for (std::size_t i = 0; i < tracks.size(); ++i) {
-      if (packet->stream_index == file.audio_streams()[i]->index)
-        tracks[i].add_packet(*packet, write);
+    if (const std::optional<std::size_t> track = file.audio_track_of(*packet)) {
+      tracks.at(*track)->add_packet(std::move(packet), write);
+      continue;
     }
     if (packet->stream_index != file.video().index) continue;
     timestamps.stamp(*packet);
@@ -99,21 +101,37 @@ void copy_part(const Part& part, TimestampGenerator& timestamps,
     refuse("it changed while it was read");
 }
 
+Tracks joiners_for(const std::vector<Part>& parts, const Settings& settings,
+                   const Container& container) {
+  const PartContents& first = parts[0].survey;
+  const AudioSpec audio = plan_joined_audio(settings, container, first);
+  Tracks tracks;
+  for (int i = 1; i < std::ssize(first.streams); ++i) {
+    const AVCodecParameters& source = *first.streams[i].parameters;
+    const bool may_copy = is_lossy(source.codec_id) && !audio.bitrate &&
+                          audio.codec == avcodec_get_name(source.codec_id);
+    std::unique_ptr<TrackJoiner> copier = may_copy ? audio_track_copier(parts, i) : nullptr;
+    tracks.push_back(copier ? std::move(copier)
+                            : std::make_unique<AudioTrackJoiner>(audio, source, i));
+  }
+  return tracks;
+}
+
 void write_joined(const std::vector<Part>& parts, const FileOptions& options,
-                  const AudioSpec& audio) {
+                  const Tracks& tracks) {
   const Streams& sources = parts[0].survey.streams;
   TimestampGenerator timestamps(parts);
   Streams streams{sources[0]};
-  std::deque<AudioTrackJoiner> tracks;
   std::int64_t max_packets = timestamps.frames();
   for (int i = 1; i < std::ssize(sources); ++i) {
-    StreamInfo& track =
-        streams.emplace_back(tracks.emplace_back(audio, *sources[i].parameters, i).stream_info());
+    StreamInfo& track = streams.emplace_back(tracks[i - 1]->stream_info());
     track.title = sources[i].title;
     constexpr int shortest_packet = 960;
-    max_packets += 8 + first_sample_of(parts.back().frames.end - parts[0].frames.first,
-                                       sources[0].units, track.units.frames) /
-                           shortest_packet;
+    const std::int64_t samples = first_sample_of(parts.back().frames.end - parts[0].frames.first,
+                                                 sources[0].units, track.units.frames);
+    std::int64_t copies = 0;
+    for (const Part& part : parts) copies += part.survey.tracks[i - 1].packets;
+    max_packets += 8 + std::max(samples / shortest_packet, copies);
   }
   const std::vector<Marker> chapters = joined_chapters(parts);
 
@@ -125,7 +143,7 @@ void write_joined(const std::vector<Part>& parts, const FileOptions& options,
   const PacketHandler write = [&](const Packet& packet) { muxer.write(packet); };
   for (const Part& part : parts)
     with_part_name_in_errors(part.name, [&] { copy_part(part, timestamps, tracks, write); });
-  for (AudioTrackJoiner& track : tracks) track.finish(write);
+  for (const auto& track : tracks) track->finish(write);
   muxer.finish(chapters);
   draft.save(options.overwrite);
 }
@@ -152,7 +170,7 @@ Status join(const std::string& output, const std::vector<std::string>& parts,
         if (equivalent(part.path, options.path, absent))
           refuse("it is one of the parts; choose another name");
       }
-      write_joined(checked, options, plan_joined_audio(settings, destination.container(), first));
+      write_joined(checked, options, joiners_for(checked, settings, destination.container()));
     });
   });
 }

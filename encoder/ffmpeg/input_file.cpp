@@ -4,11 +4,11 @@
 #include <array>
 #include <cstring>
 #include <numeric>
-#include <tuple>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "encoder/ffmpeg/mastering_display.hpp"
+#include "encoder/ffmpeg/video_decoder.hpp"
 
 namespace reel {
 namespace {
@@ -30,30 +30,23 @@ const AVInputFormat* format_in(File& file) {
   refuse("it is not an MP4, QuickTime, Matroska or WebM video");
 }
 
-bool has_same_header(const AVCodecParameters& own, const AVCodecParameters& other) {
-  const auto traits = [](const AVCodecParameters& video) {
-    return std::tie(video.codec_id, video.width, video.height, video.color_space, video.color_trc,
-                    video.color_range);
-  };
-  return own.extradata_size > 0 && traits(own) == traits(other) &&
-         std::ranges::equal(std::span(own.extradata, own.extradata_size),
-                            std::span(other.extradata, other.extradata_size));
-}
-
-// FFmpeg learns the pixel format by decoding, and left alone it decodes up to twenty frames.
-int find_stream_info(AVFormatContext& context, const AVCodecParameters* known) {
+// FFmpeg would decode up to twenty frames to learn the pixel format, so it is given one meanwhile.
+int find_stream_info(AVFormatContext& context) {
   std::vector<AVDictionary*> options(context.nb_streams);
+  std::vector<AVCodecParameters*> without_format;
+  without_format.reserve(context.nb_streams);
   for (const AVStream* stream : std::span(context.streams, context.nb_streams)) {
     AVCodecParameters& own = *stream->codecpar;
     if (own.codec_type != AVMEDIA_TYPE_VIDEO) continue;
-    const bool is_known = known != nullptr && has_same_header(own, *known);
-    if (is_known) own.format = known->format;
-    av_dict_set(&options[stream->index], "skip_frame", is_known ? "all" : "nokey", 0);
+    if (own.format == AV_PIX_FMT_NONE)
+      without_format.emplace_back(&own)->format = AV_PIX_FMT_YUV420P;
+    av_dict_set(&options[stream->index], "skip_frame", "all", 0);
     // Where libvpx is the only decoder of VP9, it would print its version.
     av_dict_set_int(&options[stream->index], "log_level_offset", AV_LOG_VERBOSE - AV_LOG_INFO, 0);
   }
   const int status = avformat_find_stream_info(&context, options.data());
   for (AVDictionary*& own : options) av_dict_free(&own);
+  for (AVCodecParameters* own : without_format) own->format = AV_PIX_FMT_NONE;
   return status;
 }
 
@@ -75,7 +68,7 @@ void forget_unknown_colours(const AVFormatContext& context) {
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path, const AVCodecParameters* known)
+InputFile::InputFile(const std::filesystem::path& path)
     : file_(path, File::Access::read), io_(file_, FileIo::Direction::read) {
   const AVInputFormat* format = format_in(file_);
   AVFormatContext* context = owned(avformat_alloc_context()).release();
@@ -83,7 +76,7 @@ InputFile::InputFile(const std::filesystem::path& path, const AVCodecParameters*
   int status = avformat_open_input(&context, nullptr, format, nullptr);
   context_.reset(context);  // Freed and null after a failure.
   if (status >= 0) forget_unknown_colours(*context);
-  if (status >= 0) status = find_stream_info(*context, known);
+  if (status >= 0) status = find_stream_info(*context);
   io_.rethrow();
   av_check(status, ErrorCode::io, "it is damaged");
   for (const AVStream* stream : std::span(context->streams, context->nb_streams)) {
@@ -92,6 +85,12 @@ InputFile::InputFile(const std::filesystem::path& path, const AVCodecParameters*
     if (type == AVMEDIA_TYPE_AUDIO) audio_streams_.push_back(stream);
   }
   if (video_ == nullptr) refuse("it has no video");
+}
+
+std::optional<std::size_t> InputFile::audio_track_of(const AVPacket& packet) const {
+  const auto found = std::ranges::find(audio_streams_, packet.stream_index, &AVStream::index);
+  if (found == audio_streams_.end()) return std::nullopt;
+  return found - audio_streams_.begin();
 }
 
 FrameRate InputFile::rate(std::span<const std::int64_t> timestamps) const {
@@ -136,6 +135,7 @@ std::vector<Marker> InputFile::chapters() const {
 StreamInfo InputFile::describe(const AVStream& stream, FrameRate units) const {
   Av<AVCodecParameters> parameters = owned(avcodec_parameters_alloc());
   if (avcodec_parameters_copy(parameters.get(), stream.codecpar) < 0) throw std::bad_alloc();
+  if (&stream == video_ && first_keyframe_) read_video_header(*parameters, *first_keyframe_);
   // A tag belongs to its container, but for ProRes it is the profile.
   if (parameters->codec_id != AV_CODEC_ID_PRORES) parameters->codec_tag = 0;
   // FFmpeg's own VP9 decoder, which looked at the stream, does not see its alpha.
@@ -168,6 +168,9 @@ Av<AVPacket> InputFile::read() {
   io_.rethrow();
   if (status == AVERROR_EOF || (packet->flags & AV_PKT_FLAG_CORRUPT) != 0) return nullptr;
   av_check(status, ErrorCode::io, "it is damaged");
+  if (!first_keyframe_ && packet->stream_index == video_->index &&
+      (packet->flags & AV_PKT_FLAG_KEY) != 0)
+    first_keyframe_ = owned(av_packet_clone(packet.get()));
   return packet;
 }
 

@@ -10,11 +10,13 @@ namespace reel {
 class InputFile {
  public:
   /// Throws unless it is MP4, QuickTime, Matroska or WebM, with video in it.
-  /// Video that has the same header as the `known` one need not be decoded.
-  InputFile(const std::filesystem::path& path, const AVCodecParameters* known);
+  explicit InputFile(const std::filesystem::path& path);
 
   const AVStream& video() const { return *video_; }
   const std::vector<const AVStream*>& audio_streams() const { return audio_streams_; }
+
+  /// Which of the `audio_streams` a packet belongs to, if any.
+  std::optional<std::size_t> audio_track_of(const AVPacket& packet) const;
 
   /// The video's rate, as the file gives it or as the timestamps of all its frames show it.
   FrameRate rate(std::span<const std::int64_t> timestamps) const;
@@ -23,7 +25,8 @@ class InputFile {
   Options metadata() const;
   std::vector<Marker> chapters() const;
 
-  /// What another container needs to hold the same packets.
+  /// What another container needs to hold the same packets. The video's pixel format and colours
+  /// are known only once a keyframe has been read.
   StreamInfo describe(const AVStream& stream, FrameRate units) const;
 
   /// Whether a player is to turn or mirror the picture.
@@ -41,6 +44,7 @@ class InputFile {
   Av<AVFormatContext> context_;
   const AVStream* video_ = nullptr;
   std::vector<const AVStream*> audio_streams_;
+  Av<AVPacket> first_keyframe_;
 };
 
 }  // namespace reel

@@ -34,4 +34,21 @@ void VideoDecoder::decode(const AVPacket* packet, const Handler& handle) {
   }
 }
 
+void read_video_header(AVCodecParameters& video, const AVPacket& keyframe) {
+  const AVCodec* decoder = avcodec_find_decoder(video.codec_id);
+  if (decoder == nullptr) return;
+  const Av<AVCodecContext> context = owned(avcodec_alloc_context3(decoder));
+  if (avcodec_parameters_to_context(context.get(), &video) < 0) throw std::bad_alloc();
+  context->log_level_offset = AV_LOG_DEBUG;
+  // A decoder asks for a frame's memory when it has read the header, and gives up without it.
+  context->get_buffer2 = [](AVCodecContext*, AVFrame*, int) { return AVERROR(ECANCELED); };
+  if (avcodec_open2(context.get(), nullptr, nullptr) < 0) return;
+  if (context->pix_fmt == AV_PIX_FMT_NONE && avcodec_send_packet(context.get(), &keyframe) >= 0) {
+    avcodec_send_packet(context.get(), nullptr);
+    avcodec_receive_frame(context.get(), owned(av_frame_alloc()).get());
+  }
+  if (context->pix_fmt == AV_PIX_FMT_NONE || context->width < 1 || context->height < 1) return;
+  if (avcodec_parameters_from_context(&video, context.get()) < 0) throw std::bad_alloc();
+}
+
 }  // namespace reel

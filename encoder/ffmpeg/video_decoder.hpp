@@ -21,4 +21,8 @@ class VideoDecoder {
   Av<AVCodecContext> context_;
 };
 
+/// Adds what only the video itself says, such as its pixel format, without decoding the pixels.
+/// It leaves `video` as it is if FFmpeg has no decoder, or the keyframe is damaged.
+void read_video_header(AVCodecParameters& video, const AVPacket& keyframe);
+
 }  // namespace reel

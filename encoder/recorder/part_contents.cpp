@@ -3,20 +3,46 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "encoder/ffmpeg/audio_timestamps.hpp"
 
 namespace reel {
 
-PartContents::PartContents(const std::filesystem::path& path, const PartContents* other) {
-  InputFile file(path, other != nullptr ? other->streams[0].parameters.get() : nullptr);
+void TrackSummary::add(const Packet& packet, int sample_rate) {
+  constexpr std::size_t packets_kept = 16;
+  ++packets;
+  bytes += static_cast<std::int64_t>(packet.bytes);
+  if (packet.data->pts < 0 && first_packets.size() < packets_kept &&
+      (first_packets.empty() || first_packets.back().data->pts < 0)) {
+    first_packets.push_back(packet);
+    make_contiguous(first_packets, sample_rate);
+    return last_packets.assign(first_packets.begin(), first_packets.end());
+  }
+  if (!last_packets.empty() && (packet.data->pts != end() || packet.data->pts < 0)) has_gaps = true;
+  if (first_packets.size() < packets_kept) first_packets.push_back(packet);
+  if (last_packets.size() == packets_kept) last_packets.pop_front();
+  last_packets.push_back(packet);
+}
+
+std::int64_t TrackSummary::end() const {
+  return last_packets.back().data->pts + last_packets.back().data->duration;
+}
+
+PartContents::PartContents(const std::filesystem::path& path) {
+  InputFile file(path);
   metadata = file.metadata();
   label = ShardLabel::take_from(metadata);
   chapters = file.chapters();
 
-  audio_bytes.resize(file.audio_streams().size());
+  std::vector<AudioTimestamps> audio;
+  for (const AVStream* track : file.audio_streams())
+    audio.emplace_back(*track, static_cast<int>(audio.size()) + 1, Time{});
+  tracks.resize(audio.size());
   std::vector<std::int64_t> timestamps;
-  while (const Av<AVPacket> packet = file.read()) {
-    for (std::size_t i = 0; i < audio_bytes.size(); ++i) {
-      if (packet->stream_index == file.audio_streams()[i]->index) audio_bytes[i] += packet->size;
+  while (Av<AVPacket> packet = file.read()) {
+    if (const std::optional<std::size_t> track = file.audio_track_of(*packet)) {
+      tracks[*track].add(audio[*track].make_exact(std::move(packet)),
+                         file.audio_streams()[*track]->codecpar->sample_rate);
+      continue;
     }
     if (packet->stream_index != file.video().index) continue;
     if (packet->pts == AV_NOPTS_VALUE) refuse("it has a frame with no time");
@@ -37,12 +63,12 @@ PartContents::PartContents(const std::filesystem::path& path, const PartContents
 
 bool PartContents::is_finished() const {
   const auto [first, end] = label->frames;
-  for (std::size_t i = 0; i < audio_bytes.size(); ++i) {
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
     const AVCodecParameters& track = *streams[i + 1].parameters;
     const std::int64_t samples = first_sample_of(end, label->rate, track.sample_rate) -
                                  first_sample_of(first, label->rate, track.sample_rate);
     const int bytes = av_get_bits_per_sample(track.codec_id) / 8 * track.ch_layout.nb_channels;
-    if (audio_bytes[i] < samples * bytes) return false;
+    if (tracks[i].bytes < samples * bytes) return false;
   }
   return std::ssize(ticks) == end - first;
 }

@@ -1,14 +1,30 @@
 #pragma once
 
+#include <deque>
+
 #include "encoder/ffmpeg/input_file.hpp"
 #include "encoder/recorder/shard.hpp"
 
 namespace reel {
 
+/// An audio track's two ends, where parts overlap. Timestamps count samples from the file's zero.
+struct TrackSummary {
+  void add(const Packet& packet, int sample_rate);
+
+  /// The sample after the last packet. There must be one.
+  std::int64_t end() const;
+
+  std::int64_t packets = 0;
+  std::int64_t bytes = 0;
+  bool has_gaps = false;  // Or packets that overlap.
+  std::vector<Packet> first_packets;
+  std::deque<Packet> last_packets;
+};
+
 /// What is in a file that is to be joined.
 struct PartContents {
-  /// Reads the whole file, and decodes next to none of it; less still if it is like `other`.
-  explicit PartContents(const std::filesystem::path& path, const PartContents* other = nullptr);
+  /// Reads the whole file, and decodes none of it.
+  explicit PartContents(const std::filesystem::path& path);
 
   /// Whether a shard has all its frames and all their audio.
   bool is_finished() const;
@@ -20,7 +36,7 @@ struct PartContents {
   Time start{};             // Of the first picture.
   std::vector<Tick> ticks;  // From `start`, in the order in which the frames are decoded.
   bool starts_on_keyframe = false;
-  std::vector<std::int64_t> audio_bytes;
+  std::vector<TrackSummary> tracks;
 };
 
 enum class ShardState { absent_or_other, unfinished, finished };

@@ -141,6 +141,41 @@ TEST_P(AudioCutTest, EachPartHasJustTheSamplesOfItsFramesAndTheirJoinHasThemAll)
   }
 }
 
+// A second lossy encode would change the samples, so equal ones show that the packets were copied.
+TEST_P(AudioCutTest, AJoinOfARecordingsPartsKeepsTheirAudioUnchanged) {
+  const std::vector<int> cuts{0, 7, 8, 32, 35, 64};
+  start("");
+  std::vector<std::string> parts;
+  for (const int cut : std::span(cuts).subspan(1)) {
+    parts.push_back(path(parts.empty() ? "run" : fmt::format("run_{:03}", parts.size() + 1)));
+    play_until(cut);
+    ASSERT_OK(cut == cuts.back() ? recorder->stop() : recorder->split());
+  }
+  const Settings same_codec = settings_of("overwrite=true audio-codec=" + GetParam().codec);
+  ASSERT_OK(join(path("joined"), parts, same_codec));
+  expect_range(path("joined"), 0, 64, 64);
+  ASSERT_OK(join(path("later"), {parts.begin() + 2, parts.end()}, same_codec));
+  const DecodedAudio later = decode_audio(path("later"), 1);
+  EXPECT_LE(error_of(std::span(later.samples).first(9000), GetParam().sample_at(8), 1, INT_MAX),
+            tolerance());
+
+  // With a part left out, the next one does not go on from the one before.
+  ASSERT_OK(join(path("cut"), {parts[0], parts[4]}, same_codec));
+  const DecodedAudio cut = decode_audio(path("cut"), 0);
+  EXPECT_LE(error_of(std::span(cut.samples).subspan(GetParam().sample_at(7) + 2000, 4000),
+                     GetParam().sample_at(35) + 2000, 0, INT_MAX),
+            0.1);
+
+  frame = 0;
+  sources.clear();
+  start("overwrite=true");
+  play_until(64);
+  ASSERT_OK(recorder->stop());
+  for (int track = 0; track < tracks; ++track)
+    EXPECT_EQ(decode_audio(path("joined"), track).samples,
+              decode_audio(path("run"), track).samples);
+}
+
 TEST_P(AudioCutTest, AnAddedOutputAndAClipHaveJustTheSamplesOfTheirFrames) {
   start("replay=10");
   play_until(17);
