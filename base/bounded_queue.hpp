@@ -17,6 +17,7 @@ class FixedQueue {
   explicit FixedQueue(std::size_t capacity) : capacity_(capacity) { items_.reserve(capacity); }
 
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
   bool full() const { return size_ == capacity_; }
   T& front() { return items_[head_]; }
@@ -50,10 +51,11 @@ class BoundedQueue {
   explicit BoundedQueue(std::size_t capacity, std::size_t max_bytes = SIZE_MAX)
       : items_(capacity), max_bytes_(max_bytes) {}
 
-  /// Waits for room. Returns false, and leaves the item alone, if the queue is closed.
-  bool push(T&& item) {
+  /// Waits for room, and until there are fewer than `limit` items. Returns false, and leaves the
+  /// item alone, if the queue is closed.
+  bool push(T&& item, std::size_t limit = SIZE_MAX) {
     std::unique_lock lock(mutex_);
-    has_room_.wait(lock, [&] { return closed_ || !full(); });
+    has_room_.wait(lock, [&] { return closed_ || (!full() && items_.size() < limit); });
     return put(lock, item);
   }
 
@@ -77,9 +79,18 @@ class BoundedQueue {
     if (items_.empty()) return std::nullopt;
     std::optional<T> item = items_.pop();
     bytes_ -= bytes_of(*item);
+    // A producer that waits is woken when it can add several items, not for each.
+    const bool is_half_empty = 2 * items_.size() <= items_.capacity() && bytes_ <= max_bytes_ / 2;
     lock.unlock();
-    has_room_.notify_all();
+    if (is_half_empty) has_room_.notify_all();
     return item;
+  }
+
+  /// If the queue is empty, sleeps for `time` or until it is closed. Unlike in `pop`, new items do
+  /// not end the sleep, so their producer does not pay for waking this thread.
+  void let_items_collect(Time time) {
+    std::unique_lock lock(mutex_);
+    if (items_.empty()) has_room_.wait_for(lock, time, [&] { return closed_; });
   }
 
   /// Ends the present wait in `pop`, or else the next one.

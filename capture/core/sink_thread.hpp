@@ -13,7 +13,8 @@ namespace reel {
 /// read, and holds what was made of a provisional frame until the feed says whether it was intact.
 ///
 /// `Handler::read(const Frame&)` gives a result, `finish(result, bool intact)` takes it, and
-/// `close(Tick end)` comes last. None of them may throw.
+/// `close(Tick end)` comes last. None of them may throw. A handler may also have
+/// `is_read_by_caller(const Frame&)`, for frames that cost less to read than waking a thread does.
 template <class Handler>
 class SinkThread final : public FrameSink {
  public:
@@ -23,8 +24,12 @@ class SinkThread final : public FrameSink {
         thread_(name, niceness, [this] { run(); }) {}
   ~SinkThread() override { inbox_.close(); }
 
-  void deliver(Frame frame) override { inbox_.push(std::move(frame)); }
-  void confirm(bool intact) override { inbox_.push(intact); }
+  void deliver(Frame frame) override {
+    if constexpr (requires { handler_.is_read_by_caller(frame); })
+      is_read_by_caller_ = handler_.is_read_by_caller(frame);
+    send(std::move(frame));
+  }
+  void confirm(bool intact) override { send(intact); }
   void close(Tick end) override {
     if (!closed_.exchange(true)) end_ = end;
     inbox_.close();
@@ -35,18 +40,31 @@ class SinkThread final : public FrameSink {
  private:
   using Result = decltype(std::declval<Handler&>().read(std::declval<const Frame&>()));
 
+  using Message = std::variant<Frame, bool>;
+
+  // The handler is used by one thread at a time: by the caller only while this one has no work.
+  void send(Message message) {
+    if (is_read_by_caller_ && unhandled_ == 0) {
+      const std::lock_guard lock(closing_);
+      if (!closed_) handle(message);
+      return;
+    }
+    ++unhandled_;
+    inbox_.push(std::move(message));
+  }
+
+  void handle(Message& message) {
+    Frame* frame = std::get_if<Frame>(&message);
+    if (frame == nullptr) return handler_.finish(unconfirmed_.pop(), std::get<bool>(message));
+    unconfirmed_.push(handler_.read(*frame));
+    frame->lease.release();
+    if (!frame->provisional) handler_.finish(unconfirmed_.pop_back(), true);
+  }
+
   void run() {
     running_here = this;
-    while (auto message = inbox_.pop()) {
-      Frame* frame = std::get_if<Frame>(&*message);
-      if (frame != nullptr) unconfirmed_.push(handler_.read(*frame));
-      if (frame != nullptr) frame->lease.release();
-      if (frame == nullptr) {
-        handler_.finish(unconfirmed_.pop(), std::get<bool>(*message));
-      } else if (!frame->provisional) {
-        handler_.finish(unconfirmed_.pop_back(), true);
-      }
-    }
+    for (; auto message = inbox_.pop(); --unhandled_) handle(*message);
+    const std::lock_guard lock(closing_);
     handler_.close(end_);
   }
 
@@ -54,10 +72,13 @@ class SinkThread final : public FrameSink {
 
   Handler handler_;
   FixedQueue<Result> unconfirmed_{RecordingState::max_in_flight + 1};
+  bool is_read_by_caller_ = false;
+  std::atomic<int> unhandled_ = 0;
+  std::mutex closing_;  // Any thread may close the sink while the caller reads a frame.
   std::atomic<bool> closed_ = false;
   std::atomic<Tick> end_ = 0;
   // Never full, since the feed admits only so many frames.
-  BoundedQueue<std::variant<Frame, bool>> inbox_{4 * RecordingState::max_in_flight};
+  BoundedQueue<Message> inbox_{4 * RecordingState::max_in_flight};
   BackgroundThread thread_;
 };
 

@@ -4,7 +4,8 @@ namespace reel {
 
 ConvertStage::ConvertStage(const VideoSpec& spec, EncodeStage& next,
                            RecordingState& recording_state)
-    : format_(spec.format),
+    : is_offline_(!spec.realtime),
+      format_(spec.format),
       colour_(spec.colour),
       framing_(spec.framing),
       most_frames_kept_(spec.realtime || !spec.hardware.empty() ? RecordingState::max_in_flight + 6
@@ -18,6 +19,15 @@ void ConvertStage::close(Tick end) {
   last_.reset();
   if (end > 0) start_with_earlier_frame();
   next_.close(end);
+}
+
+// Such a frame takes some tens of microseconds, and offline the caller may wait.
+bool ConvertStage::is_read_by_caller(const Frame& frame) const {
+  constexpr int most_pixels = 128 * 1024;
+  const Size size = frame.picture.size;
+  return is_offline_ && size.width * size.height <= most_pixels && size == frame.canvas &&
+         !frame.captured.is_shared && frame.blending == nullptr &&
+         !frame.picture.layout.is_float() && !format_.layout.is_float();
 }
 
 ConvertedFrame ConvertStage::read(const Frame& frame) {

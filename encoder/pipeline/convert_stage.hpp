@@ -14,6 +14,7 @@ class ConvertStage {
  public:
   ConvertStage(const VideoSpec& spec, EncodeStage& next, RecordingState& recording_state);
 
+  bool is_read_by_caller(const Frame& frame) const;
   ConvertedFrame read(const Frame& frame);
   void finish(ConvertedFrame converted, bool intact);
   void close(Tick end);
@@ -25,6 +26,7 @@ class ConvertStage {
   bool is_same_as_last(const Picture& picture);
   void start_with_earlier_frame();
 
+  const bool is_offline_;
   VideoFormat format_;
   Colour colour_;
   Framing framing_;

@@ -26,7 +26,7 @@ EncodeStage::EncodeStage(Setup setup, std::shared_ptr<PacketFanout> next, AudioS
       recording_state_(recording_state),
       write_([this](const Packet& packet) { write(packet); }),
       encoder_name_(spec_.encoder->name),
-      inbox_(spec_.realtime ? RecordingState::max_in_flight : 2) {
+      inbox_(spec_.realtime ? RecordingState::max_in_flight : 8) {
   audio_.expect_encode();
   try {
     // Asked here, since an export starts its timeline and only then adds its audio track.
@@ -40,7 +40,9 @@ EncodeStage::EncodeStage(Setup setup, std::shared_ptr<PacketFanout> next, AudioS
 }
 
 bool EncodeStage::deliver(ConvertedFrame frame) {
-  if (spec_.realtime ? inbox_.try_push(std::move(frame)) : inbox_.push(std::move(frame)))
+  // Two large frames keep the encoder busy. More small ones save waking a thread for each.
+  const std::size_t limit = frame.bytes() > 256 * 1024 ? 2 : SIZE_MAX;
+  if (spec_.realtime ? inbox_.try_push(std::move(frame)) : inbox_.push(std::move(frame), limit))
     return true;
   recording_state_.count(&Stats::dropped_encoder_busy);
   return false;

@@ -40,7 +40,9 @@ class EncodeStage {
   /// Offline it waits for room. In real time there is always room for a frame that is in flight,
   /// and any other is dropped if there is none.
   bool deliver(ConvertedFrame frame);
-  bool is_behind() const { return inbox_.size() >= RecordingState::max_in_flight / 2; }
+  bool is_behind() const {
+    return spec_.realtime && inbox_.size() >= RecordingState::max_in_flight / 2;
+  }
   bool is_over() const { return over_; }
   const char* encoder_name() const { return encoder_name_; }
   void close(Tick end);

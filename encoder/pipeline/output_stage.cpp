@@ -149,6 +149,7 @@ void OutputStage::write_all() {
     running = message
                   ? take(*message)
                   : !queue_.drained() && (!is_due || keeps_waiting(monotonic_now() - idle_since));
+    if (running && message && timeline_->is_offline()) queue_.let_items_collect(2ms);
   }
   if (seeks_start_) write_first_group();
   // Finishing may take minutes, and the encode is neither to wait for that nor to count losses.
