@@ -17,14 +17,14 @@ namespace fs = std::filesystem;
 class CommandFuzzTest : public testing::Test {
  protected:
   CommandFuzzTest() {
-    for (const char* name : {"bin", "lib/reel", "run", "work"}) fs::create_directories(home / name);
-    fs::copy_file(REEL_COMMAND, home / "bin/reel");
+    for (const char* name : {"lib/reel", "run", "work"}) fs::create_directories(home / name);
+    fs::copy_file(REEL_COMMAND, home / "lib/reel/reel");
     write_file(home / "lib/reel/libreel-shim.so", "");
   }
 
   std::vector<std::string> reel(std::vector<std::string> words) const {
     words.insert(words.begin(), {"env", "-C", home / "work", "XDG_RUNTIME_DIR=" + home / "run",
-                                 home / "bin/reel"});
+                                 home / "lib/reel/reel"});
     return words;
   }
 

@@ -52,3 +52,8 @@ reel record --no-sound -t 2f -- timed-program on-demand 2>said
 dated=(timed-program_[0-9][0-9][0-9][0-9]-??-??_??-??-??.mp4)
 expect "the video with no -o" "$(probe "${dated[0]}" nb_read_frames)" 2
 grep -qF "recorded $(sized "${dated[0]}")" said || fail "its name is told as: $(<said)"
+
+# `reel ctl` starts at once only for as long as it loads none of the large libraries.
+expect "the large libraries of reel ctl" \
+  "$(LD_DEBUG=files reel ctl --help 2>&1 | grep -cE 'file=lib(avcodec|pulse|xcb|pango)' || true)" 0
+[[ $(LD_DEBUG=files reel --version 2>&1) == *file=libavcodec* ]] || fail "the loader lists no library"

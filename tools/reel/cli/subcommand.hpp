@@ -1,5 +1,6 @@
 // To add a subcommand: write one file in this folder that defines its function, and list that
-// function below. Subcommands are plain data, so only main.cpp pays for compiling the parser.
+// function below. Subcommands are plain data, so only command_line.cpp pays for compiling the
+// parser.
 #pragma once
 
 #include <algorithm>

@@ -7,10 +7,11 @@ add_library(reel_launch STATIC ${sources})
 target_link_libraries(reel_launch
   PUBLIC reel_base reel_ipc fmt::fmt PRIVATE PkgConfig::ReelPulse PkgConfig::ReelXcb)
 reel_share_headers(reel_launch)
-file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-target_compile_definitions(reel_launch PRIVATE REEL_BIN_TO_LIB="${bin_to_lib}")
 if(REEL_VULKAN)
   target_compile_definitions(reel_launch PUBLIC REEL_VULKAN)
   target_link_libraries(reel_launch PRIVATE reel_vulkan_headers ${CMAKE_DL_LIBS})
 endif()
 set_target_properties(reel_launch PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# reel-ctl takes only these from the archive, and so needs neither X nor PulseAudio.
+set_source_files_properties(process.cpp run_folder.cpp running_clock.cpp signals.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -37,13 +37,11 @@ Spawn checked_spawn(std::vector<std::string> command) {
 }  // namespace
 
 std::filesystem::path find_shim() {
-  const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const char* name = "reel/libreel-shim.so";
-  const std::filesystem::path installed = (bin / REEL_BIN_TO_LIB / name).lexically_normal();
-  for (const std::filesystem::path& shim : {installed, bin.parent_path() / "lib" / name}) {
-    if (std::filesystem::exists(shim)) return shim;
-  }
-  fail(ErrorCode::system, "{} is missing; install Reel again", installed.string());
+  std::filesystem::path shim =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("libreel-shim.so");
+  if (!std::filesystem::exists(shim))
+    fail(ErrorCode::system, "{} is missing; install Reel again", shim.string());
+  return shim;
 }
 
 Supervisor::Supervisor(std::vector<std::string> command, const ipc::PreloadConfig& config)

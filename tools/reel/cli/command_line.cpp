@@ -1,14 +1,14 @@
+#include "tools/reel/cli/command_line.hpp"
+
 #include <fmt/core.h>
 #include <reel/reel.hpp>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <span>
 
 #include "base/suggestion.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
-#include "tools/reel/cli/subcommand.hpp"
 #include "tools/reel/cli/terminal.hpp"
 #include "tools/reel/launch/supervisor.hpp"
 
@@ -37,12 +37,12 @@ std::string flag_name_in(std::string_view word) {
   return canonical_key(word.substr(0, word.find('=')));
 }
 
-[[noreturn]] void refuse_unknown_flag(const Subcommand& subcommand, const std::string& word) {
+[[noreturn]] void refuse_unknown_flag(const std::vector<Subcommand>& all,
+                                      const Subcommand& subcommand, const std::string& word) {
   std::vector<std::string_view> names{"help"};
   for (const Flag& flag : subcommand.flags) names.push_back(flag.name);
   const std::string shown = word.substr(0, word.find('='));
-  for (const auto make : subcommands) {
-    const Subcommand other = make();
+  for (const Subcommand& other : all) {
     if (std::ranges::count(other.flags, flag_name_in(word), &Flag::name) > 0)
       refuse("unknown option {}; reel {} has it, and reel {} does not", shown, other.name,
              subcommand.name);
@@ -119,8 +119,8 @@ void refuse_loose_arguments(const std::vector<std::string>& loose, std::span<cha
                   without_secrets(loose.front())));
 }
 
-Arguments arguments_of(const Subcommand& subcommand, const CLI::App& parser, std::span<char*> words,
-                       std::size_t dashes) {
+Arguments arguments_of(const std::vector<Subcommand>& all, const Subcommand& subcommand,
+                       const CLI::App& parser, std::span<char*> words, std::size_t dashes) {
   Arguments arguments;
   for (const Flag& flag : subcommand.flags) {
     for (const std::string& value : parser.get_option("--" + flag.name)->results()) {
@@ -128,7 +128,7 @@ Arguments arguments_of(const Subcommand& subcommand, const CLI::App& parser, std
     }
   }
   for (const std::string& word : parser.remaining()) {
-    if (word.starts_with('-')) refuse_unknown_flag(subcommand, word);
+    if (word.starts_with('-')) refuse_unknown_flag(all, subcommand, word);
     arguments.operands.push_back(word);
   }
   if (subcommand.runs_program) refuse_loose_arguments(arguments.operands, words, dashes);
@@ -149,14 +149,18 @@ void hide_key_from_process_list(char* word) {
   std::ranges::copy(shown, word + colon);
 }
 
-int run(std::vector<std::string> texts) {
+}  // namespace
+
+int run_command_line(std::span<Subcommand (*const)()> known, std::span<char*> arguments) {
+  std::vector<std::string> texts(arguments.begin(), arguments.end());
+  std::ranges::for_each(arguments, hide_key_from_process_list);
   os::fill_standard_descriptors();
   CLI::App app("Frame capture and video recording for OpenGL and Vulkan programs", "reel");
   app.set_version_flag("--version", fmt::format("reel {}", reel::version()));
   app.require_subcommand(1);
   app.footer("Each subcommand has its own --help, with examples.");
   std::vector<Subcommand> all;
-  for (const auto make : subcommands) declare(app, all.emplace_back(make()));
+  for (const auto make : known) declare(app, all.emplace_back(make()));
   const auto chosen = [&] {
     return std::ranges::find_if(all, [&](const auto& one) { return app.got_subcommand(one.name); });
   };
@@ -170,7 +174,7 @@ int run(std::vector<std::string> texts) {
     const std::size_t dashes = std::ranges::find(texts, "--") - texts.begin();
     app.parse(static_cast<int>(dashes), words.data());
     return chosen()->run(
-        arguments_of(*chosen(), *app.get_subcommand(chosen()->name), words, dashes));
+        arguments_of(all, *chosen(), *app.get_subcommand(chosen()->name), words, dashes));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     print_message(chosen() != all.end()
@@ -186,11 +190,4 @@ int run(std::vector<std::string> texts) {
   }
 }
 
-}  // namespace
 }  // namespace reel::cli
-
-int main(int argc, char** argv) {
-  std::vector<std::string> copies(argv, argv + argc);
-  std::for_each(argv, argv + argc, reel::cli::hide_key_from_process_list);
-  return reel::cli::run(std::move(copies));
-}
