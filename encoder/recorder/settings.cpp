@@ -230,8 +230,8 @@ std::vector<Row> make_rows() {
       {"hardware",
        choice<Hardware>(&S::hardware, {"off", "auto", "nvenc", "vaapi", "qsv", "amf", "mf"}),
        "used in real time if it works",
-       "Which GPU encoder to use. Naming an encoder or setting preset, crf or option turns the "
-       "default off. With auto (or codec=auto), Reel always tries the GPU, and warns if it falls "
+       "Which GPU encoder to use. Reel uses none by default if you name an encoder or set preset, "
+       "crf or option. With auto (or codec=auto), Reel always tries the GPU, and warns if it falls "
        "back to software."},
       {"preset", free_text(&S::preset, "any preset of the encoder"),
        "chosen for the mode and the machine",
@@ -315,8 +315,8 @@ std::vector<Row> make_rows() {
       {"plays", ranged(&S::plays, parse_whole_number, 0, 65535), "0",
        "How many times a GIF, WebP or APNG plays. 0 loops for ever."},
       {"colours", ranged(&S::colours, parse_whole_number, 4, 256), "256",
-       "The maximum number of colours in each GIF frame. Setting it for a WebP gives the WebP the "
-       "same pixels as a GIF."},
+       "The maximum number of colours in each GIF frame. If you set it for a WebP, Reel reduces "
+       "the WebP's colours as it would for a GIF."},
       {"dither", choice<Dither>(&S::dither, {"ordered", "diffusion", "none"}),
        "ordered at quality 100, otherwise none",
        "How a GIF is dithered. The ordered pattern does not flicker between frames."},
@@ -342,7 +342,7 @@ std::vector<Row> make_rows() {
       {"metadata", entry(&S::metadata), "none",
        "A metadata entry, such as artist=Name. May be given more than once."},
       {"threads", ranged(&S::threads, parse_whole_number, 1, 64), "chosen by the number of cores",
-       "The maximum number of threads for colour conversion, and also for the encoder."},
+       "The maximum number of threads that convert colours. The encoder gets the same limit."},
       {"priority", choice<Priority>(&S::priority, {"normal", "low", "idle"}), "normal",
        "The priority of Reel's threads. With a lower priority, a busy CPU makes the "
        "video drop frames rather than slow the game."},

@@ -34,7 +34,8 @@ int main(int argc, char** argv) {
   static Console console;
   const char* path = argc > 1 ? argv[1] : "run.mp4";
 
-  const char* settings[] = {"mode=offline", "fps=262144/4389", "size=640x576", NULL};
+  const char* settings[] = {"mode=offline", "fps=262144/4389", "size=640x576", "filter=nearest",
+                            NULL};
   const reel_audio_format format = {.rate = 32768, .channels = 1, .format = REEL_S16};
   const reel_frame frame = {
       .pixels = console.screen, .width = WIDTH, .height = HEIGHT, .format = REEL_RGB8};
