@@ -252,21 +252,25 @@ void File::remove() {
 }
 
 DraftFile::DraftFile(const fs::path& final_path)
-    : final_path_(os::resolved_path(final_path)),  // A symbolic link stays a link.
+    : DraftFile(final_path, name_is_taken(final_path)) {}
+
+DraftFile::DraftFile(const fs::path& final_path, bool is_taken)
+    : final_path_(is_taken ? os::resolved_path(final_path) : final_path),  // A link stays a link.
       file_(draft_beside(final_path_), File::Access::draft) {
+  if (!is_taken) return;
   if (const std::optional<os::FileStatus> old = os::status_of(final_path_))
     os::set_permissions(file_.descriptor(), old->permissions);
 }
 
 DraftFile::~DraftFile() {
-  attempt([&] { os::remove_file(file_.path()); });
+  if (has_draft_name_) attempt([&] { os::remove_file(file_.path()); });
 }
 
 void DraftFile::publish(bool overwrite) {
   // Unlike a rename, a link cannot replace a file that has appeared in the meantime.
   if (file_.link(final_path_)) return;
   if (!overwrite) check_name_is_free(final_path_, false);
-  if (!file_.has_name()) file_.link(file_.path());
+  if (!std::exchange(has_draft_name_, true)) file_.link(file_.path());
   if (os::replace_file(file_.path(), final_path_) < 0) fail_with_errno();
 }
 

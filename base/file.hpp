@@ -143,8 +143,11 @@ class DraftFile {
   void publish_over(const File& old);
 
  private:
+  DraftFile(const std::filesystem::path& final_path, bool is_taken);
+
   std::filesystem::path final_path_;
   File file_;
+  bool has_draft_name_ = file_.has_name();
 };
 
 }  // namespace reel

@@ -3,6 +3,7 @@
 
 #include <reel/pixels.hpp>
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -12,6 +13,9 @@ using EncodedImage = std::vector<std::uint8_t>;
 
 /// From rgb8, rgba8 or rgba16.
 EncodedImage encode_png(const Pixels& pixels);
+
+/// The same for many images in turn. It keeps its memory, which would else be paged in for each.
+std::function<EncodedImage(const Pixels&)> png_encoder();
 
 /// From r32ui, as Reader::screenshot_ids says; or from either kind of depth, times `scale`.
 EncodedImage encode_data_png(const Pixels& pixels, float scale);

@@ -44,11 +44,18 @@ void copy_as_big_endian(const Pixels& pixels, int y, int channels, std::uint8_t*
 /// Writes the samples of row `y` as the file holds them.
 using RowWriter = std::function<void(int y, std::uint8_t* out)>;
 
-EncodedImage deflated_rows(const Pixels& pixels, int channels, int bits,
-                           const RowWriter& write_row) {
+struct Workspace {
+  std::shared_ptr<libdeflate_compressor> compressor;
+  std::vector<std::uint8_t> filtered;
+  std::vector<std::uint8_t> deflated;
+};
+
+std::span<const std::uint8_t> deflated_rows(const Pixels& pixels, int channels, int bits,
+                                            const RowWriter& write_row, Workspace& workspace) {
+  auto& [compressor, filtered, deflated] = workspace;
   const std::ptrdiff_t step = channels * bits / 8;
   const std::ptrdiff_t length = step * pixels.size.width;
-  std::vector<std::uint8_t> filtered((length + 1) * pixels.size.height);
+  filtered.resize((length + 1) * pixels.size.height);
   std::vector<std::uint8_t> row(step + length);
   std::vector<std::uint8_t> above(step + length);
   for (int y = 0; y < pixels.size.height; ++y) {
@@ -59,13 +66,11 @@ EncodedImage deflated_rows(const Pixels& pixels, int channels, int bits,
     row.swap(above);
   }
 
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) compressor.reset(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
-  EncodedImage data(libdeflate_zlib_compress_bound(compressor.get(), filtered.size()));
-  data.resize(libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(),
-                                       data.data(), data.size()));
-  return data;
+  deflated.resize(libdeflate_zlib_compress_bound(compressor.get(), filtered.size()));
+  return std::span(deflated).first(libdeflate_zlib_compress(
+      compressor.get(), filtered.data(), filtered.size(), deflated.data(), deflated.size()));
 }
 
 struct PngWriter {
@@ -78,8 +83,9 @@ struct PngWriter {
   png_infop info = png_create_info_struct(png);
 };
 
-EncodedImage png_file(const Pixels& pixels, int channels, int bits, const RowWriter& write_row) {
-  const EncodedImage data = deflated_rows(pixels, channels, bits, write_row);
+EncodedImage png_file(const Pixels& pixels, int channels, int bits, Workspace& workspace,
+                      const RowWriter& write_row) {
+  const std::span data = deflated_rows(pixels, channels, bits, write_row, workspace);
   const int type = channels == 1   ? PNG_COLOR_TYPE_GRAY
                    : channels == 3 ? PNG_COLOR_TYPE_RGB
                                    : PNG_COLOR_TYPE_RGBA;
@@ -109,20 +115,29 @@ EncodedImage png_file(const Pixels& pixels, int channels, int bits, const RowWri
   return file;
 }
 
-}  // namespace
-
-EncodedImage encode_png(const Pixels& pixels) {
+EncodedImage colour_png(const Pixels& pixels, Workspace& workspace) {
   const int channels = pixels.alpha == AlphaMode::opaque ? 3 : 4;
   const bool deep = pixels.format == DataFormat::rgba16;
-  return png_file(pixels, channels, deep ? 16 : 8, [&](int y, std::uint8_t* out) {
+  return png_file(pixels, channels, deep ? 16 : 8, workspace, [&](int y, std::uint8_t* out) {
     if (deep) return copy_as_big_endian(pixels, y, channels, out);
     std::copy_n(&pixels.bytes[pixels.row_offset(y)], channels * pixels.size.width, out);
   });
 }
 
+}  // namespace
+
+std::function<EncodedImage(const Pixels&)> png_encoder() {
+  return [workspace = Workspace()](const Pixels& pixels) mutable {
+    return colour_png(pixels, workspace);
+  };
+}
+
+EncodedImage encode_png(const Pixels& pixels) { return png_encoder()(pixels); }
+
 EncodedImage encode_data_png(const Pixels& pixels, float scale) {
+  Workspace workspace;
   if (pixels.format == DataFormat::r32ui) {
-    return png_file(pixels, 4, 8, [&](int y, std::uint8_t* out) {
+    return png_file(pixels, 4, 8, workspace, [&](int y, std::uint8_t* out) {
       for (int x = 0; x < pixels.size.width; ++x) {
         const std::uint32_t bytes = pixels.at<std::uint32_t>(x, y) ^ 0xFF000000;
         for (int shift = 0; shift < 32; shift += 8)
@@ -130,7 +145,7 @@ EncodedImage encode_data_png(const Pixels& pixels, float scale) {
       }
     });
   }
-  return png_file(pixels, 1, 16, [&](int y, std::uint8_t* out) {
+  return png_file(pixels, 1, 16, workspace, [&](int y, std::uint8_t* out) {
     for (int x = 0; x < pixels.size.width; ++x, out += 2) {
       const double value = double{scale} * pixels.at<float>(x, y);
       png_save_uint_16(out,

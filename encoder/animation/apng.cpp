@@ -43,10 +43,10 @@ class ApngFormat final : public AnimationFormat {
   }
 
   Compressor compressor() const override {
-    return [alpha = spec_.format.layout.alpha](const FrameChange& change) {
+    return [alpha = spec_.format.layout.alpha, encode = png_encoder()](const FrameChange& change) {
       const Rect area = change.area();
-      return CompressedFrame{
-          area, image_data(encode_png(still_image_of(part_of(change.now, area), alpha)))};
+      return CompressedFrame{area,
+                             image_data(encode(still_image_of(part_of(change.now, area), alpha)))};
     };
   }
 

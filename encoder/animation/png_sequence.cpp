@@ -12,8 +12,8 @@ class PngSequence final : public AnimationFormat {
 
   Limits limits() const override { return {1000, 1000, false}; }
   Compressor compressor() const override {
-    return [alpha = alpha_](const FrameChange& change) {
-      return CompressedFrame{change.area(), encode_png(still_image_of(change.now, alpha))};
+    return [alpha = alpha_, encode = png_encoder()](const FrameChange& change) {
+      return CompressedFrame{change.area(), encode(still_image_of(change.now, alpha))};
     };
   }
   Bytes header(Size /*size*/, std::int64_t /*frames*/, std::int64_t /*bytes*/) const override {

@@ -99,7 +99,7 @@ void SequenceOutput::write(const Packet& packet) {
   image.overwrite = image.overwrite || !is_new;
   const std::string replaced = options_.overwrite && is_new ? signature_of(image.path) : "";
   image.with_path_in_errors([&] {
-    check_name_is_free(image.path, image.overwrite);
+    if (image.overwrite) check_name_is_free(image.path, true);  // Else publishing checks it.
     DraftFile draft(image.path);
     draft.file().write({packet.data->data, packet.bytes});
     draft.publish(image.overwrite);

@@ -128,10 +128,10 @@ Figures fps_of_library(const VideoSpec& spec, const SourceClip& clip, int frames
   std::atomic<int> next = 0;
   std::vector<std::jthread> threads(spec.cores);
   for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
+    thread = std::jthread([&, encode = png_encoder()] {
       for (int frame = next++; frame < frames; frame = next++) {
         const Pixels& input = inputs[clip.stored_index_of(frame)];
-        spec.encoder->id == AV_CODEC_ID_WEBP ? encode_webp(input, 75) : encode_png(input);
+        spec.encoder->id == AV_CODEC_ID_WEBP ? encode_webp(input, 75) : encode(input);
       }
     });
   }
