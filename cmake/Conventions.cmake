@@ -21,6 +21,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 reports overlap in std::string's own operator+ (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # A new Clang reports a call inside the std::stable_sort of GCC 12's library.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(WIN32)
   add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
 endif()
@@ -59,8 +63,10 @@ function(reel_share_headers target)
 endfunction()
 
 # A module is one folder of the library. USES names the modules and libraries that it may include.
+# A sanitizer's build optimises only the modules with PIXEL_LOOPS, where that saves the tests more
+# time than it costs the compiler.
 function(reel_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES")
+  cmake_parse_arguments(PARSE_ARGV 1 module "PIXEL_LOOPS" "" "USES")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "_${other_system}\\.cpp$")
   add_library(${name} OBJECT ${sources})
@@ -68,6 +74,13 @@ function(reel_add_module name)
   target_include_directories(${name} PRIVATE .)
   if(WIN32 AND BUILD_SHARED_LIBS)
     target_compile_definitions(${name} PRIVATE REEL_BUILDING_DLL)
+  endif()
+  if(REEL_SANITIZE AND module_PIXEL_LOOPS)
+    target_compile_options(${name} PRIVATE -O1)
+  endif()
+  if(REEL_SANITIZE AND NOT CMAKE_UNITY_BUILD)
+    # <reel/frame.hpp> gives nearly every file these anyway, so they hide no missing #include.
+    target_precompile_headers(${name} PRIVATE <chrono> <functional> <optional> <string>)
   endif()
   reel_share_headers(${name})
   set_property(GLOBAL APPEND PROPERTY REEL_ALL_MODULES ${name})

@@ -45,6 +45,9 @@ endif()
 target_compile_definitions(reel_test_support PRIVATE REEL_SERVERS="${PROJECT_SOURCE_DIR}/build/servers")
 # Optimising the tests' own code takes longer than running it. The support code decodes video.
 target_compile_options(reel-tests PRIVATE -O0)
+if(REEL_SANITIZE)
+  target_compile_options(reel_test_support PRIVATE -O1)
+endif()
 # These include glad, which cannot share a file with the system's GL header.
 set_source_files_properties(capture/gl/blending_test.cpp capture/gl/spare_frame_test.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

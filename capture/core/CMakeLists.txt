@@ -1,2 +1,2 @@
-reel_add_module(reel_core USES reel_base)
+reel_add_module(reel_core PIXEL_LOOPS USES reel_base)
 target_include_directories(reel_core PUBLIC ../include)

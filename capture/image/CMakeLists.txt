@@ -1,4 +1,4 @@
-reel_add_module(reel_image USES reel_core)
+reel_add_module(reel_image PIXEL_LOOPS USES reel_core)
 target_link_libraries(reel_image PRIVATE PkgConfig::ReelImages)
 
 foreach(format JPEG WEBP EXR)

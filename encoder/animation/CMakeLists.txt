@@ -1,2 +1,2 @@
-reel_add_module(reel_animation USES reel_convert reel_ffmpeg reel_image reel_packets)
+reel_add_module(reel_animation PIXEL_LOOPS USES reel_convert reel_ffmpeg reel_image reel_packets)
 set_source_files_properties(lossy_kernels.cpp palette_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,9 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <array>
+#include <cstdio>
+
 #include "tools/reel/preload/clock/raw_calls.hpp"
 #include "tools/reel/preload/hook.hpp"
 
@@ -10,7 +13,13 @@ extern "C" __attribute__((visibility("default"))) const char* __tsan_default_opt
 }
 
 // The real one comes with a replacement for dlsym, which a sanitizer does not survive.
-void* reel::preload::find_next_in_libc(const char* name) { return dlsym(RTLD_NEXT, name); }
+// Clang links a sanitizer's own replacements into this program, where RTLD_NEXT would skip them.
+void* reel::preload::find_next_in_libc(const char* name) {
+  std::array<char, 80> prefixed{};
+  std::snprintf(prefixed.data(), prefixed.size(), "__interceptor_%s", name);
+  void* const interceptor = dlsym(RTLD_DEFAULT, prefixed.data());
+  return interceptor != nullptr ? interceptor : dlsym(RTLD_NEXT, name);
+}
 
 // It comes with replacements for the functions that handle signals.
 void reel::preload::timing::watch_for_raw_calls() {}

@@ -10,10 +10,10 @@ extern "C" __attribute__((visibility("default"))) const char* __tsan_default_opt
   return "ignore_noninstrumented_modules=1:halt_on_error=1:die_after_fork=0";
 }
 
-// GCC 12's leak checker now and then misjudges the size of a loaded library's thread-local storage,
-// and crashes as it reads that. Without this hook it still finds the storage, as a heap block.
+// Giving freed memory back to the system, and a second stack for each thread, cost a quarter of the
+// tests' time. ASAN_OPTIONS can turn either on.
 extern "C" __attribute__((visibility("default"))) const char* __asan_default_options() {
-  return "intercept_tls_get_addr=0";
+  return "allocator_release_to_os_interval_ms=-1:detect_stack_use_after_return=0";
 }
 
 // x265 leaks a few kilobytes of its own each time that it is opened. Debian's validation layer

@@ -21,23 +21,6 @@ int count_threads_that(const std::function<bool(const std::filesystem::path& tas
       std::ranges::count_if(std::filesystem::directory_iterator("/proc/self/task"), matches));
 }
 
-#ifdef __SANITIZE_ADDRESS__
-void wait_until_other_threads_sleep() {
-  const auto is_awake = [](const std::filesystem::path& task) {
-    std::string status;  // Empty for a thread that has just ended.
-    std::getline(std::ifstream(task / "stat"), status);
-    return status.find(") R ") != std::string::npos || status.find(") D ") != std::string::npos;
-  };
-  for (int ms = 0; ms < 2000 && count_threads_that(is_awake) > 1; ++ms) usleep(1000);
-}
-
-// GCC 12's AddressSanitizer leaves its allocator locked in a child if another thread was in it.
-// This handler is registered before Reel's own, so it is the last to run before a fork.
-__attribute__((constructor(101))) void fork_only_while_other_threads_sleep() {
-  pthread_atfork(wait_until_other_threads_sleep, nullptr, nullptr);
-}
-#endif
-
 }  // namespace
 
 void set_environment(const char* name, const std::string& value) {

@@ -4,6 +4,7 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(ReelText REQUIRED IMPORTED_TARGET pangocairo>=1.44)
 # The work is all in the library, and the parsers take long to optimise.
 add_compile_options("$<$<CONFIG:Release>:-O1>")
+set(CMAKE_UNITY_BUILD ON)
 
 # It links the library's modules, since it shares logic with them that libreel does not export.
 set(shared command_line.cpp ctl.cpp options.cpp terminal.cpp)
