@@ -54,8 +54,8 @@ VulkanObject<VkPipeline> make_pipeline(const VulkanDevice& device, VkPipelineLay
                                              0, bytes, code},
                     "take Reel's shader");
   const std::vector<std::int32_t> words = specialisation_of(kind, constants);
-  std::vector<VkSpecializationMapEntry> entries;
-  for (std::uint32_t id = 0; id < words.size(); ++id) entries.push_back({id, 4 * id, 4});
+  std::vector<VkSpecializationMapEntry> entries(words.size());
+  for (std::uint32_t id = 0; id < words.size(); ++id) entries[id] = {id, 4 * id, 4};
   const VkSpecializationInfo specialisation{static_cast<std::uint32_t>(entries.size()),
                                             entries.data(), 4 * words.size(), words.data()};
   const VkComputePipelineCreateInfo info{

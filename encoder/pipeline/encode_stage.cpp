@@ -41,7 +41,7 @@ EncodeStage::EncodeStage(Setup setup, std::shared_ptr<PacketFanout> next, AudioS
 
 bool EncodeStage::deliver(ConvertedFrame frame) {
   // Two large frames keep the encoder busy. More small ones save waking a thread for each.
-  const std::size_t limit = frame.bytes() > 256 * 1024 ? 2 : SIZE_MAX;
+  const std::size_t limit = frame.bytes() > 1 << 18 ? 2 : SIZE_MAX;
   if (spec_.realtime ? inbox_.try_push(std::move(frame)) : inbox_.push(std::move(frame), limit))
     return true;
   recording_state_.count(&Stats::dropped_encoder_busy);

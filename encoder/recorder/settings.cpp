@@ -25,7 +25,7 @@ struct Field {
   std::vector<std::string> choices{};
 };
 
-auto parser(auto Settings::*member, auto parse) {
+auto parser(auto Settings::*member, const auto& parse) {
   return [=](Settings& settings, std::string_view text) {
     const auto value = parse(text);
     if (value) settings.*member = *value;
@@ -33,7 +33,7 @@ auto parser(auto Settings::*member, auto parse) {
   };
 }
 
-Field checked_field(auto Settings::*member, std::string values, auto parse, auto check,
+Field checked_field(auto Settings::*member, std::string values, const auto& parse, auto check,
                     SettingType type = SettingType::text) {
   return {type, std::move(values), parser(member, parse), [=](const Settings& settings) {
             const auto& value = settings.*member;
@@ -82,7 +82,7 @@ Field flag(auto Settings::*member) {
   return {SettingType::flag, "true, false", parser(member, parse_flag)};
 }
 
-Field one_of(auto Settings::*member, const std::vector<std::string>& names, auto parse,
+Field one_of(auto Settings::*member, const std::vector<std::string>& names, const auto& parse,
              auto check) {
   Field field = checked_field(member, fmt::to_string(fmt::join(names, ", ")), parse, check,
                               SettingType::choice);

@@ -180,7 +180,7 @@ void halve_red_by_vidmode(Display* display) {
               modes[0]->vdisplay == DisplayHeight(display, 0) &&
               XF86VidModeGetGammaRampSize(display, 0, &count),
           "XF86VidMode is there");
-  XFree(modes);
+  XFree(static_cast<void*>(modes));
   std::vector<unsigned short> red(count), green(count), blue(count);
   XF86VidModeGetGammaRamp(display, 0, count, red.data(), green.data(), blue.data());
   for (unsigned short& level : red) level /= 2;

@@ -335,8 +335,8 @@ TEST(HdrTest, TenBitsKeepWhatADeepSourceHasBeyondEight) {
   const headless::Context context;
   const Size size{512, 2};
   const Target target(size, GL_RGB10_A2);
-  std::vector<std::uint32_t> ramp;
-  for (std::uint32_t i = 0; i < 1024; ++i) ramp.push_back(i % 512 * 0x100401);
+  std::vector<std::uint32_t> ramp(1024);
+  for (std::uint32_t i = 0; i < 1024; ++i) ramp[i] = i % 512 * 0x100401;
   glBindTexture(GL_TEXTURE_2D, target.texture());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 512, 2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV,
                   ramp.data());

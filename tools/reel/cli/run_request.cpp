@@ -140,7 +140,7 @@ void check_run(const RunRequest& request, const std::vector<std::string>& furthe
 
 void write_report(const RunRequest& request, const std::string& json) {
   std::ofstream file(request.report);
-  file << json << std::endl;
+  file << json << '\n' << std::flush;
   if (!file) refuse("cannot write \"{}\": {}", request.report, std::strerror(errno));
 }
 

@@ -98,7 +98,7 @@ REEL_SHIM_EXPORT void* xcb_wait_for_event(void* connection) {
 xcb_connection_t* reel::preload::xcb_connection_of(void* display) {
   static constexpr std::array xlib_xcb{"libX11-xcb.so.1"};
   // Mesa has loaded it already, but not every driver does.
-  static constinit std::atomic<bool> has_tried = false;
-  if (!has_tried.exchange(true)) dlopen(xlib_xcb[0], RTLD_LAZY);
+  static constinit std::atomic<bool> was_opened = false;
+  if (!was_opened.exchange(true)) dlopen(xlib_xcb[0], RTLD_LAZY);
   return call<"XGetXCBConnection", xlib_xcb, xcb_connection_t*>(display);
 }

@@ -9,7 +9,7 @@ namespace reel::preload::audio {
 /// How a program stores one sample.
 struct SampleFormat {
   template <class Bytes>
-  float read(Bytes first) const {
+  float read(const Bytes& first) const {
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < size; ++i)
       bits |= std::uint32_t{first[is_big_endian ? i : size - 1 - i]} << (24 - 8 * i);
