@@ -53,11 +53,9 @@ std::filesystem::path HlsPlaylist::path_of(std::int64_t number, std::string_view
 }
 
 // A playlist that was copied or renamed lists another's segments, which have another prefix.
-void HlsPlaylist::replace_old_run() {
-  const std::string old = start_of_file(file_.path(), 256 << 20);
-  const std::optional<FileStamp> last_listing = FileStamp::of(file_.path());
-  file_.begin();
-  std::istringstream lines(old);
+std::int64_t HlsPlaylist::for_each_own_segment(const std::string& playlist,
+                                               const SegmentHandler& handle) const {
+  std::istringstream lines(playlist);
   std::int64_t last = 0;
   for (std::string name; std::getline(lines, name);) {
     if (name.starts_with(header_tag))
@@ -65,10 +63,17 @@ void HlsPlaylist::replace_old_run() {
     if (!name.starts_with(prefix_)) continue;
     std::from_chars(name.data() + prefix_.size(), name.data() + name.size(), last);
     for (const char* extension : {".ts", ".m4s", ".mp4"}) {
-      if (text_of(path_of(last, extension).filename()) == name)
-        remove_unless_in_use(folder_ / name);
+      if (text_of(path_of(last, extension).filename()) == name) handle(folder_ / name);
     }
   }
+  return last;
+}
+
+void HlsPlaylist::replace_old_run() {
+  const std::string old = start_of_file(file_.path(), 256 << 20);
+  const std::optional<FileStamp> last_listing = FileStamp::of(file_.path());
+  file_.begin();
+  const std::int64_t last = for_each_own_segment(old, remove_unless_in_use);
   // After a power cut, the segment that was being written is not listed.
   if (!old.starts_with("#EXTM3U") || old.ends_with(end_of_list) || last == INT64_MAX) return;
   for (const char* extension : {".ts", ".m4s"}) {

@@ -21,6 +21,11 @@ class HlsPlaylist {
   /// The file of a segment. No other playlist's name gives it, and it needs no escapes as a URI.
   std::filesystem::path path_of(std::int64_t number, std::string_view extension) const;
 
+  /// Hands on each file that the text lists and that `path_of` gives. Returns the last number.
+  using SegmentHandler = std::function<void(const std::filesystem::path&)>;
+  std::int64_t for_each_own_segment(const std::string& playlist,
+                                    const SegmentHandler& handle) const;
+
   /// Empties the playlist, and removes the segments that it had.
   void replace_old_run();
 

@@ -1,6 +1,9 @@
 // What `reel ctl` and a recording say to each other: one request and its reply on each connection.
 #pragma once
 
+#include <reel/output.hpp>
+#include <reel/settings.hpp>
+
 #include <array>
 #include <string>
 
@@ -33,5 +36,15 @@ struct ControlMessage {
   std::string head;
   std::string body{};
 };
+
+/// What a request to save asks for.
+struct ClipRequest {
+  std::string path;  // Empty for a dated one.
+  ReplaySpan span;
+  Settings settings;
+};
+
+/// Throws on a bad time or setting.
+ClipRequest clip_request_from(const ControlMessage& request, FrameRate rate);
 
 }  // namespace reel::cli

@@ -53,9 +53,7 @@ void FrameReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
 
 std::vector<FramePointer> FrameReceiver::receive() {
   if (!listener_) return {};
-  while (auto channel = listener_->accept()) {
-    senders_.push_back(std::make_shared<Sender>(std::move(*channel)));
-  }
+  while (auto channel = listener_->accept()) add_sender(std::move(*channel));
   shared_->running_time = monotonic_now();
   shared_->suspended_time = suspended_time();
   std::vector<FramePointer> frames;

@@ -32,6 +32,11 @@ class FrameReceiver {
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
 
+  /// `receive` does this for each process that has connected.
+  void add_sender(ipc::Channel channel) {
+    senders_.push_back(std::make_shared<Sender>(std::move(channel)));
+  }
+
   /// The frames that have come, in order. Never waits.
   std::vector<FramePointer> receive();
 

@@ -13,7 +13,7 @@ void MessageReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
 std::vector<ReceivedMessage> MessageReceiver::receive() {
   // More than a socket holds, and a bound for a sender that never stops.
   constexpr int max_per_sender = 2000;
-  while (auto channel = listener_.accept()) senders_.emplace(next_sender_++, std::move(*channel));
+  while (auto channel = listener_.accept()) add_sender(std::move(*channel));
   std::vector<ReceivedMessage> notes;
   for (auto& [number, channel] : senders_) {
     for (int count = 0; count < max_per_sender; ++count) {

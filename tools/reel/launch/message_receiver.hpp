@@ -27,6 +27,9 @@ class MessageReceiver {
 
   void add_descriptors(std::vector<pollfd>& descriptors) const;
 
+  /// `receive` does this for each process that has connected.
+  void add_sender(ipc::Channel channel) { senders_.emplace(next_sender_++, std::move(channel)); }
+
   /// All that was sent before the call, in each sender's order. Never waits.
   std::vector<ReceivedMessage> receive();
 

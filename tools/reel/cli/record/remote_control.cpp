@@ -3,7 +3,6 @@
 #include <reel/reel.hpp>
 
 #include <future>
-#include <sstream>
 
 #include "encoder/recorder/plan.hpp"
 #include "tools/reel/cli/frame_copy.hpp"
@@ -121,21 +120,7 @@ RemoteControl::Answer RemoteControl::save_clip(const ControlMessage& request, Cl
   const bool has_file = !request_.outputs.empty() && !is_url(request_.outputs[0]);
   const std::string extension =
       has_file ? std::filesystem::path(request_.outputs[0]).extension() : ".mp4";
-  const FrameRate rate = request_.settings.fps.value();
-  std::istringstream words(request.body);
-  std::string name;
-  std::getline(words, name, '\0');
-  Settings settings;
-  ReplaySpan span;
-  for (std::string word; std::getline(words, word, '\0');) {
-    if (word.starts_with("ago=")) {
-      span.after = -parse_length(word.substr(4), rate, true);
-    } else {
-      settings.set(word).value();
-    }
-  }
-  if (request.head.starts_with("save "))
-    span.before = parse_length(request.head.substr(5), rate) - span.after;
+  const auto [name, span, settings] = clip_request_from(request, request_.settings.fps.value());
   const std::string path = clip_path(name, "replay", extension.c_str() + 1);
   const Pending<void>& work =
       client.clip.emplace(writer_.recorder().save_clip(path, span, settings));

@@ -12,4 +12,9 @@ struct RenderRequest : RunRequest {
   std::optional<Settings> second;  // For the outputs after the first.
 };
 
+std::vector<Flag> render_flags();
+
+/// Reads the flags and their TOML files. Throws on a bad value, and on two that do not go together.
+RenderRequest render_request_from(const Arguments& arguments);
+
 }  // namespace reel::cli
