@@ -11,7 +11,7 @@ if(REEL_BUILD_COMMAND)
   target_link_libraries(reel-stress PRIVATE reel_ipc)
   target_compile_definitions(reel-stress PRIVATE REEL_COMMAND="$<TARGET_FILE:reel_subcommands>")
   add_dependencies(reel-stress reel_subcommands)
-  list(APPEND suites CommandFuzzTest)
+  list(APPEND suites CommandFuzzTest ControlMessageTest)
 endif()
 
 # The linker sends Reel's own calls, and no shared library's, through the functions in these files.

@@ -117,5 +117,18 @@ TEST_F(CommandFuzzTest, NoMessageFromThePreloadedLibraryOrTheControlSocketEndsTh
   });
 }
 
+TEST(ControlMessageTest, OneThatIsTooLongIsRefusedAndNeverCutOrLeftUnanswered) {
+  using cli::ControlMessage;
+  std::pair channels = ipc::Channel::pair();
+  const std::string text(ControlMessage::max_bytes + 1, 'a');
+  channels.first.send(std::as_bytes(std::span(text)));
+  EXPECT_THAT(outcome(attempt([&] { ControlMessage::receive(channels.second); })),
+              HasSubstr("over 16 KB"));
+  for (const char* head : {"ok", "error"}) {
+    ControlMessage{head, text}.send_as_reply(channels.second);
+    EXPECT_EQ(ControlMessage::receive(channels.first).value().head, "error");
+  }
+}
+
 }  // namespace
 }  // namespace reel::test

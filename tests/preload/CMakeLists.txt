@@ -10,7 +10,8 @@ set_target_properties(reel_preload_logic PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(reel-preload-tests
-  descriptor_test.cpp main.cpp swap_capture_test.cpp virtual_clock_test.cpp window.cpp)
+  descriptor_test.cpp main.cpp receiver_test.cpp swap_capture_test.cpp virtual_clock_test.cpp
+  window.cpp)
 target_link_libraries(reel-preload-tests PRIVATE
   reel_preload_logic reel_shim_capture reel_glad reel_launch reel_headless GTest::gmock)
 if(REEL_VULKAN)
@@ -20,7 +21,7 @@ target_include_directories(reel-preload-tests PRIVATE "${PROJECT_SOURCE_DIR}")
 # It includes the system's GL header, which cannot share a file with glad.
 set_source_files_properties(window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-foreach(suite IN ITEMS SwapCaptureTest VirtualClockTest)
+foreach(suite IN ITEMS ReceiverTest SwapCaptureTest VirtualClockTest)
   add_test(NAME ${suite} COMMAND reel-preload-tests --gtest_brief=1 "--gtest_filter=*${suite}.*")
   set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "= 0 tests from|=] 0 tests from")
 endforeach()

@@ -7,6 +7,7 @@
 #include <array>
 #include <string>
 
+#include "base/errors.hpp"
 #include "tools/reel/ipc/channel.hpp"
 
 namespace reel::cli {
@@ -24,10 +25,23 @@ struct ControlMessage {
     return text.size() <= max_bytes && channel.send(std::as_bytes(std::span(text)));
   }
 
+  /// The client is waiting, so it gets an error in place of a reply that is too long.
+  void send_as_reply(ipc::Channel& channel) const {
+    if (head.size() + body.size() < max_bytes) {
+      send(channel);
+    } else if (head == "error") {
+      ControlMessage{head, body.substr(0, max_bytes / 2) + "..."}.send(channel);
+    } else {
+      ControlMessage{"error", "the answer is over 16 KB long"}.send(channel);
+    }
+  }
+
+  /// None if no message waits. Throws on one that is too long, as its start may name another file.
   static std::optional<ControlMessage> receive(ipc::Channel& channel) {
     std::array<char, max_bytes + 1> text{};
     const auto received = channel.receive(std::as_writable_bytes(std::span(text).first(max_bytes)));
     if (!received) return std::nullopt;
+    if (!received->is_whole) refuse("the message is over 16 KB long");
     const std::string_view whole(text.data(), received->bytes);
     const std::string verb = text.data();
     return ControlMessage{verb, std::string(whole.substr(std::min(verb.size() + 1, whole.size())))};
@@ -38,13 +52,13 @@ struct ControlMessage {
 };
 
 /// What a request to save asks for.
-struct ClipRequest {
+struct SaveRequest {
   std::string path;  // Empty for a dated one.
   ReplaySpan span;
   Settings settings;
 };
 
 /// Throws on a bad time or setting.
-ClipRequest clip_request_from(const ControlMessage& request, FrameRate rate);
+SaveRequest save_request_from(const ControlMessage& request, FrameRate rate);
 
 }  // namespace reel::cli

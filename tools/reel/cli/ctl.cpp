@@ -138,7 +138,8 @@ int control(Arguments arguments) {
   std::ranges::stable_partition(arguments.flags,
                                 [](const auto& flag) { return flag.name == "fps"; });
   for (const auto& [name, value] : arguments.flags) request.body += '\0' + name + '=' + value;
-  if (request.body.size() > ControlMessage::max_bytes / 2) refuse("the argument is over 8 KB long");
+  if (request.head.size() + request.body.size() > ControlMessage::max_bytes / 2)
+    refuse("the argument is over 8 KB long");
   ipc::Channel channel = connect_to_recording(process);
   const ControlMessage reply = ask(channel, request);
   if (reply.head != "ok") refuse("{}", reply.body);

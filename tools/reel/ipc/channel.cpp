@@ -110,7 +110,8 @@ std::optional<Channel::Received> Channel::receive(std::span<std::byte> buffer) {
       int attachment = -1;
       const cmsghdr* header = CMSG_FIRSTHDR(&socket_message);
       if (header != nullptr) std::memcpy(&attachment, CMSG_DATA(header), sizeof(int));
-      return Received{static_cast<std::size_t>(bytes), Descriptor(attachment)};
+      return Received{static_cast<std::size_t>(bytes), Descriptor(attachment),
+                      (socket_message.msg_flags & MSG_TRUNC) == 0};
     }
     if (bytes < 0 && errno == EAGAIN) break;
     // A peer that died with messages unread is reported once, ahead of those that it sent.

@@ -18,6 +18,7 @@ class Channel {
   struct Received {
     std::size_t bytes = 0;
     Descriptor attachment{};
+    bool is_whole = true;  // False if the message was longer than the buffer.
   };
 
   explicit Channel(Descriptor socket, std::string path = {})

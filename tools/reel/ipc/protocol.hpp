@@ -6,6 +6,7 @@
 
 #include <reel/frame.hpp>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -85,6 +86,12 @@ struct Message {
   Input input{};
 };
 inline constexpr std::size_t max_floats_in_message = 8192;
+
+/// A program that has gone wrong can send any number. No difference between these overflows.
+inline Time usable_time(Time time) { return std::clamp(time, -for_ever / 2, for_ever / 2); }
+inline std::int64_t usable_tick(std::int64_t tick) {
+  return std::clamp<std::int64_t>(tick, before_start, INT64_MAX / 2);
+}
 
 /// Where the program has tried to play.
 struct AudioState {

@@ -84,7 +84,10 @@ FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
   ipc::FrameMessage message;
   while (auto received = sender->channel.receive(std::as_writable_bytes(std::span(&message, 1)))) {
     // A program that has gone wrong can send anything.
-    if (received->bytes != sizeof(message) || message.slot >= ipc::slot_count) continue;
+    if (received->bytes != sizeof(message) || !received->is_whole ||
+        message.slot >= ipc::slot_count)
+      continue;
+    message.tick = ipc::usable_tick(message.tick);
     message.time =
         std::clamp(running_time_at(message.time), started_at_, monotonic_now() + longest_lead_);
     std::shared_ptr<ipc::SharedMemory>& memory = sender->slots[message.slot];

@@ -74,9 +74,9 @@ bool RemoteControl::serve_client(Client& client) {
     if (client.clip) follow_clip(client);
     const std::optional<std::string> text = client.answer();
     if (!text) return true;
-    ControlMessage{"ok", *text}.send(client.channel);
+    ControlMessage{"ok", *text}.send_as_reply(client.channel);
   } catch (const std::exception& failure) {
-    ControlMessage{"error", failure.what()}.send(client.channel);
+    ControlMessage{"error", failure.what()}.send_as_reply(client.channel);
   }
   return false;
 }
@@ -120,7 +120,7 @@ RemoteControl::Answer RemoteControl::save_clip(const ControlMessage& request, Cl
   const bool has_file = !request_.outputs.empty() && !is_url(request_.outputs[0]);
   const std::string extension =
       has_file ? std::filesystem::path(request_.outputs[0]).extension() : ".mp4";
-  const auto [name, span, settings] = clip_request_from(request, request_.settings.fps.value());
+  const auto [name, span, settings] = save_request_from(request, request_.settings.fps.value());
   const std::string path = clip_path(name, "replay", extension.c_str() + 1);
   const Pending<void>& work =
       client.clip.emplace(writer_.recorder().save_clip(path, span, settings));
