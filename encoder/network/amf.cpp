@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "base/errors.hpp"
+
 namespace reel::amf {
 namespace {
 
@@ -18,7 +20,9 @@ enum class Marker : std::uint8_t {
 
 std::string byte_of(Marker marker) { return big_endian(static_cast<int>(marker), 1); }
 
+// A login repeats the server's challenge, which may be of any length.
 std::string with_length(std::string_view value) {
+  if (value.size() > UINT16_MAX) fail(ErrorCode::io, "a text is over RTMP's limit of 64 KB");
   return big_endian(value.size(), 2).append(value);
 }
 

@@ -12,8 +12,11 @@ std::string big_endian(std::uint64_t value, int bytes);
 std::uint64_t from_big_endian(std::string_view bytes);
 
 std::string number(double value);
+
+/// These two throw on a text of over 65535 bytes.
 std::string text(std::string_view value);
 std::string object(const std::map<std::string, std::string>& texts);
+
 inline std::string null() { return "\5"; }
 
 /// What a publisher needs of a server's command.

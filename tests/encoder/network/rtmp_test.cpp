@@ -206,5 +206,14 @@ TEST(RtmpTest, ASlipInAnAddressShowsNoSecret) {
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 
+TEST(RtmpTest, ATextWhoseLengthAmfCannotHoldIsRefused) {
+  const std::string longest(65535, 'a');
+  EXPECT_EQ(amf::read_command(amf::text(longest)).name, longest);
+  EXPECT_THAT(outcome(attempt([&] {
+                amf::object({{"app", longest + "a"}});
+              })),
+              HasSubstr("limit of 64 KB"));
+}
+
 }  // namespace
 }  // namespace reel::test
