@@ -20,6 +20,9 @@ constexpr std::uint32_t data_offset = 0x1, first_flags = 0x4, duration = 0x100, 
 }
 constexpr std::uint32_t is_no_sync_sample = 0x10000;
 
+// Centuries in any time base, and far from an overflow.
+constexpr std::int64_t latest_dts = std::int64_t{1} << 53;
+
 // A muxer rewrites H.264 and HEVC with lengths in place of start codes, and the header with them.
 // Opus's header has the length of the file's lead-in.
 std::shared_ptr<const AVCodecParameters> with_header_of(const AVCodecParameters& stored,
@@ -53,6 +56,7 @@ FragmentReader::FragmentReader(const std::filesystem::path& path, const Muxer& w
   const Av<AVFormatContext> context(opened);  // Freed and null after a failure.
   io.rethrow();
   av_check(status, ErrorCode::io, "cannot read the file");
+  if (context->nb_streams == 0) fail(ErrorCode::io, "the file has no track");
   streams_.resize(std::min<std::size_t>(streams_.size(), context->nb_streams));
   for (std::size_t i = 0; i < streams_.size(); ++i) {
     streams_[i].lead_in.clear();  // It is read with the other packets.
@@ -65,6 +69,7 @@ FragmentReader::FragmentReader(const std::filesystem::path& path, const Muxer& w
 void FragmentReader::read(Media media, const PacketHandler& handle) {
   media_ = media;
   packets_ = 0;
+  file_bytes_ = file_.size();
   first_dts_.assign(streams_.size(), std::nullopt);
   BoxReader kept({});
   const auto read_next = [&](std::int64_t position, std::span<std::uint8_t> bytes) {
@@ -73,12 +78,12 @@ void FragmentReader::read(Media media, const PacketHandler& handle) {
     std::ranges::copy(kept.take(std::ssize(bytes)), bytes.begin());
   };
   std::vector<std::uint8_t> table;
-  for (std::int64_t position = 0, end = file_.size(); position < end;) {
+  for (std::int64_t position = 0; position < file_bytes_;) {
     std::array<std::uint8_t, box_header_bytes> header{};
     read_next(position, header);
     const auto [type, content_bytes] = BoxReader(header).header();
     if (type == "moof") {
-      table.resize(std::min(content_bytes, end - position));
+      table.resize(std::min(content_bytes, file_bytes_ - position));
       read_next(position + box_header_bytes, table);
       for (BoxReader boxes(table); boxes.bytes_left() > 0;) {
         const BoxReader::Header box = boxes.header();
@@ -130,7 +135,8 @@ void FragmentReader::read_run(BoxReader run, Cursor& cursor, std::int64_t fragme
                         field(trun::size, cursor.defaults.size),
                         field(trun::flags, i == 0 ? first_flags : cursor.defaults.flags),
                         static_cast<std::int32_t>(field(trun::pts_offset, 0))};
-    if (++packets_ > writer_.packets() || sample.size > INT32_MAX - AV_INPUT_BUFFER_PADDING_SIZE)
+    if (++packets_ > writer_.packets() || sample.size > INT32_MAX - AV_INPUT_BUFFER_PADDING_SIZE ||
+        sample.size > file_bytes_ - cursor.position || cursor.dts > latest_dts)
       fail(ErrorCode::io, "a fragment is damaged");
     handle(packet_of(sample, cursor));
     cursor.position += sample.size;

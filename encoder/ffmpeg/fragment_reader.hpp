@@ -52,6 +52,7 @@ class FragmentReader {
   Media media_ = Media::read;
   std::vector<std::optional<std::int64_t>> first_dts_;
   std::int64_t packets_ = 0;
+  std::int64_t file_bytes_ = 0;
   Av<AVBufferRef> zeros_;
 };
 

@@ -25,12 +25,14 @@ std::vector<std::uint8_t> bytes_at(File& file, std::int64_t offset, std::int64_t
 }
 
 /// Adds to the offset of every chunk. False if one would no longer fit in its table.
-bool shift_chunks(std::span<std::uint8_t> boxes, std::int64_t shift) {
+bool shift_chunks(std::span<std::uint8_t> boxes, std::int64_t shift, std::size_t depth = 0) {
+  // Each lies in the one before it, which also bounds the recursion.
   constexpr std::array<std::string_view, 5> holders{"moov", "trak", "mdia", "minf", "stbl"};
   for (BoxReader reader(boxes); reader.bytes_left() > 0;) {
     const auto [type, size] = reader.header();
     const std::span content = boxes.subspan(reader.take(size).data() - boxes.data(), size);
-    if (std::ranges::count(holders, type) > 0 && !shift_chunks(content, shift)) return false;
+    const bool is_holder = depth < holders.size() && type == holders[depth];
+    if (is_holder && !shift_chunks(content, shift, depth + 1)) return false;
     constexpr std::size_t first_entry = 8;
     for (std::size_t at = first_entry; type == "stco" && at + 4 <= content.size(); at += 4) {
       const std::int64_t offset = AV_RB32(&content[at]) + shift;
@@ -51,7 +53,9 @@ void move_index_to_front(File& file) {
     const std::vector<std::uint8_t> start = bytes_at(written, offset, long_box_header_bytes);
     BoxReader reader(start);
     const std::int64_t content = reader.header().content_bytes;
-    return offset + long_box_header_bytes - reader.bytes_left() + content;
+    const std::int64_t content_start = offset + long_box_header_bytes - reader.bytes_left();
+    if (content > file.size() - content_start) fail(ErrorCode::io, "a box of the file is damaged");
+    return content_start + content;
   };
   const std::int64_t front = end_of_box_at(0);
   std::int64_t last = front;
