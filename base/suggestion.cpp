@@ -98,7 +98,9 @@ std::size_t edits_between(std::string_view from, std::string_view to) {
 
 std::optional<std::string_view> suggestion_for(std::string_view word,
                                                std::span<const std::string_view> choices) {
+  constexpr std::size_t longer_than_any_choice = 64;
   const std::string typed = canonical_key(word);
+  if (typed.size() > longer_than_any_choice) return std::nullopt;
   const std::size_t most_edits = typed.size() < 3 ? 0 : typed.size() < 7 ? 1 : 2;
   std::optional<std::string_view> nearest;
   std::size_t fewest_edits = most_edits + 1;

@@ -127,12 +127,17 @@ Field free_text(auto Settings::*member, const char* others,
           .choices = usual};
 }
 
-Field entry(std::map<std::string, std::string> Settings::*member) {
+Field entry(std::map<std::string, std::string> Settings::*member, const char* key) {
   return {SettingType::entry, "name=value", [=](Settings& settings, std::string_view text) {
+            // FFmpeg compares each new entry with all the others.
+            constexpr std::size_t most = 1000;
             const std::size_t equals = text.find('=');
             if (equals == 0 || equals == std::string_view::npos) return false;
-            (settings.*member)[std::string(trimmed(text.substr(0, equals)))] =
-                trimmed(text.substr(equals + 1));
+            auto& entries = settings.*member;
+            const std::string name(trimmed(text.substr(0, equals)));
+            if (entries.size() >= most && !entries.contains(name))
+              refuse("{} cannot be \"{}\"; it takes at most {} entries", key, text, most);
+            entries.insert_or_assign(name, std::string(trimmed(text.substr(equals + 1))));
             return true;
           }};
 }
@@ -339,14 +344,14 @@ std::vector<Row> make_rows() {
        "Start a new file, at a keyframe, when the current file is about to exceed this many "
        "bytes."},
       {"title", free_text(&S::title, "any text"), "none", "The title in the video's metadata."},
-      {"metadata", entry(&S::metadata), "none",
+      {"metadata", entry(&S::metadata, "metadata"), "none",
        "A metadata entry, such as artist=Name. May be given more than once."},
       {"threads", ranged(&S::threads, parse_whole_number, 1, 64), "chosen by the number of cores",
        "The maximum number of threads that convert colours. The encoder gets the same limit."},
       {"priority", choice<Priority>(&S::priority, {"normal", "low", "idle"}), "normal",
        "The priority of Reel's threads. With a lower priority, a busy CPU makes the "
        "video drop frames rather than slow the game."},
-      {"option", entry(&S::options), "none",
+      {"option", entry(&S::options, "option"), "none",
        "An option to pass to the video encoder, such as tune=animation. May be given more than "
        "once."},
   };
@@ -374,11 +379,12 @@ const Row& row_for(std::string_view key) {
 Status Settings::set(std::string_view key, std::string_view value) {
   return attempt([&] {
     const Row& row = row_for(key);
-    Settings changed = *this;
-    if (!row.field.parse(changed, trimmed(value)) || !row.field.in_range(changed)) {
+    // A copy would make many calls quadratic, and no value depends on a setting but the rate.
+    Settings trial{.fps = fps};
+    if (!row.field.parse(trial, trimmed(value)) || !row.field.in_range(trial)) {
       refuse("{} cannot be \"{}\"; it takes {}", row.name, value, row.field.values);
     }
-    *this = std::move(changed);
+    row.field.parse(*this, trimmed(value));
   });
 }
 

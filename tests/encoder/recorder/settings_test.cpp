@@ -82,6 +82,15 @@ TEST(SettingsTest, ABadValueIsRefusedByNameAndChangesNothing) {
   EXPECT_THAT(outcome(Settings().set("lossless")), HasSubstr("key=value"));
 }
 
+TEST(SettingsTest, TakeAThousandEntriesOfAKindAndNoMore) {
+  Settings settings;
+  for (int n = 0; n < 1000; ++n) ASSERT_OK(settings.set("metadata", std::to_string(n) + "=old"));
+  EXPECT_THAT(outcome(settings.set("metadata=more=1")), HasSubstr("at most 1000 entries"));
+  ASSERT_OK(settings.set("metadata=7=new"));
+  EXPECT_EQ(settings.metadata.size(), 1000U);
+  EXPECT_EQ(settings.metadata["7"], "new");
+}
+
 TEST(SettingsTest, WhatCannotWorkIsRefusedAtStartAndLeavesNoFile) {
   struct Case {
     std::string file;
