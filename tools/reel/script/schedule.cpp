@@ -71,8 +71,13 @@ class Scheduler {
     for (const Control control : controls) at = std::max(at, last_change_[control] + 1);
     for (const Control control : controls) {
       add(Change{control, down, kind}, at);
-      last_change_[control] = at;
+      note_change(control, at);
     }
+  }
+
+  void note_change(Control control, std::int64_t at) {
+    last_change_[control] = at;
+    latest_change_ = std::max(latest_change_, at);
   }
 
   void tap(const std::vector<Control>& controls, Change::Kind kind) {
@@ -119,13 +124,12 @@ class Scheduler {
   void type_within(const std::vector<Control>& keys, double frames) {
     const double each = frames / static_cast<double>(keys.size());
     const double held = std::min(each, std::clamp(each / 2, 1.0, press_length()));
-    std::int64_t earliest = 1;
-    for (const auto& [control, at] : last_change_) earliest = std::max(earliest, at);
+    std::int64_t earliest = std::max<std::int64_t>(1, latest_change_);
     for (const Control key : keys) earliest = std::max(earliest, last_change_[key] + 1);
     for (const Control key : keys) {
       add(Change{key, true, kind_of_text()}, std::max(earliest, frame()));
       pass(held);
-      last_change_[key] = std::max(earliest, frame());
+      note_change(key, std::max(earliest, frame()));
       add(Change{key, false, kind_of_text()}, last_change_[key]);
       pass(each - held);
     }
@@ -212,6 +216,7 @@ class Scheduler {
   double place_ = 0;
   int line_ = 0;
   std::int64_t latest_event_ = 0;
+  std::int64_t latest_change_ = 0;
   int picture_waits_ = 0;
   bool is_hidden_ = false;
   std::optional<Point> pointer_;
