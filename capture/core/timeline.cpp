@@ -141,14 +141,17 @@ std::optional<Size> Timeline::enlarged_size() const {
   return enlarged_size_;
 }
 
-void Timeline::mark(std::string title) {
-  if (!may_show_next_frame(false)) return;
+void check_marker(std::string_view title, std::size_t earlier) {
   constexpr std::size_t max_markers = 100'000;
   constexpr std::size_t max_title = 1000;
   if (title.size() > max_title) refuse("a marker's title may have at most {} bytes", max_title);
+  if (earlier == max_markers) refuse("a recording may have at most {} markers", max_markers);
+}
+
+void Timeline::mark(std::string title) {
+  if (!may_show_next_frame(false)) return;
   const std::lock_guard lock(events_mutex_);
-  if (markers_.size() == max_markers)
-    refuse("a recording may have at most {} markers", max_markers);
+  check_marker(title, markers_.size());
   markers_.push_back({upcoming(), std::move(title)});
 }
 

@@ -17,6 +17,9 @@ struct Marker {
   std::string title;
 };
 
+/// Throws unless a recording with so many markers takes this one too.
+void check_marker(std::string_view title, std::size_t earlier);
+
 /// The ticks of the host's run that an offline video keeps, from `first` up to `end`.
 struct TickRange {
   Tick first = 0;

@@ -155,10 +155,10 @@ eventually is_released
 reel ctl stop
 wait $!
 
-# wrong TEXT TOML
+# wrong TEXT TOML [FLAG...]
 wrong() {
   printf '%b' "$2" >bad.toml
-  refused 125 "$1" reel render bad.toml -o out.mp4
+  refused 125 "$1" reel render bad.toml -o out.mp4 "${@:3}"
 }
 wrong 'bad.toml, line 5: "clik" is not a step' "\xef\xbb\xbfprogram = 'true'\r\nsteps = '''\r\nwait 1s\r\n\r\nclik\r\n'''\r\n"
 wrong 'bad.toml, line 3: there is no picture' 'program = "true"\nsteps = ["wait 1s", "hide",\n"wait-for no.png"]'
@@ -166,3 +166,10 @@ wrong 'line 1: give the program and each argument as a list' 'program = "./game 
 wrong 'unknown key "step"; did you mean "steps"?' 'step = "wait 1s"'
 wrong 'give steps or input, and not both' 'steps = "wait 1s"\ninput = "input.txt"'
 wrong 'name the program' 'steps = "wait 1s"'
+wrong 'line 1: the text holds a null character' 'program = "true\\u0000 or not"'
+wrong 'the path is empty' 'program = "true"\nsteps = "wait 1s"' -o ""
+wrong 'bad.toml: it has over 4096 dots and brackets' "$(printf 'a.%.0s' {1..300000})a = 1"
+dots=$(printf '.[%.0s' {1..5000})
+wrong 'name the program' "title = \"\"\"\\\\\"$dots\"\"\"\" # $dots\njob = '$dots'"
+wrong 'at most 1000 entries' "[metadata]\n$(printf 'k%d = 1\n' {1..1001})"
+wrong "line 2: a marker's title may have at most" "program = 'true'\nsteps = 'marker $(printf '%02000d' 0)'"

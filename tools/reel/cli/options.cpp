@@ -37,8 +37,14 @@ const Option& option_named(const Options& options, std::string_view key, bool in
   refuse("unknown key \"{}\"; the keys are the long flags in --help", key);
 }
 
+// The system and FFmpeg would take only what comes before it. No flag can hold one.
+std::string without_null(std::string_view text) {
+  if (text.find('\0') != text.npos) refuse("the text holds a null character");
+  return std::string(text);
+}
+
 std::string text_of(const toml::node& node) {
-  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* text = node.as_string()) return without_null(text->get());
   if (const auto* flag = node.as_boolean()) return fmt::format("{}", flag->get());
   if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
   if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
@@ -56,7 +62,7 @@ std::vector<std::string> texts_of(const toml::node& node) {
     for (const toml::node& item : *list) texts.push_back(text_of(item));
   } else if (const auto* table = node.as_table()) {
     for (const auto& [name, item] : *table)
-      texts.push_back(fmt::format("{}={}", name.str(), text_of(item)));
+      texts.push_back(fmt::format("{}={}", without_null(name.str()), text_of(item)));
   } else {
     texts.push_back(text_of(node));
   }
@@ -93,6 +99,34 @@ bool take_demo_key(const std::string& key, const toml::node& node, const std::st
   return key == "program" || key == "steps";
 }
 
+/// Where the TOML string or comment that starts at `at` ends.
+std::size_t end_of_toml_text(std::string_view toml, std::size_t at) {
+  const char quote = toml[at];
+  if (quote == '#') return toml.find('\n', at);
+  const std::string three(3, quote);
+  const bool is_long = toml.substr(at).starts_with(three);
+  for (at += is_long ? 3 : 1; at < toml.size(); at += toml[at] == '\\' && quote == '"' ? 2 : 1) {
+    if (!is_long && toml[at] == quote) return at + 1;
+    // The text may itself end in a quote or two.
+    const std::string_view next = toml.substr(at, 5);
+    if (next.starts_with(three)) return at + std::min(next.find_first_not_of(quote), next.size());
+  }
+  return toml.npos;
+}
+
+// toml++ recurses for each part of a dotted key, and compares each table with all earlier ones.
+void check_table_count(std::string_view toml) {
+  constexpr int most = 4096;
+  int count = 0;
+  for (std::size_t at = 0; (at = toml.find_first_of(".[\"'#", at)) != toml.npos;) {
+    const bool may_make_table = toml[at] == '.' || toml[at] == '[';
+    if (may_make_table && ++count > most)
+      refuse("it has over {} dots and brackets outside quotes, which is too many for settings",
+             most);
+    at = may_make_table ? at + 1 : end_of_toml_text(toml, at);
+  }
+}
+
 void read_settings_file(const Options& options, const std::string& path, const Arguments& arguments,
                         std::vector<GivenValue>& values, DemoKeys* demo) {
   constexpr std::uintmax_t largest = 1 << 20;
@@ -102,9 +136,12 @@ void read_settings_file(const Options& options, const std::string& path, const A
   if (error) refuse("cannot read \"{}\": {}", path, error.message());
   if (bytes > largest) refuse("\"{}\" is over 1 MB, which is too large for settings", path);
 
+  const std::string content = launch::content_of(path);
+  explained([&] { return path; }, [&] { check_table_count(content); });
+
   toml::source_index line = 0;
   try {
-    const toml::table file = toml::parse(launch::content_of(path));
+    const toml::table file = toml::parse(content);
     for (const auto& [key, node] : file) {
       line = key.source().begin.line;
       if (demo != nullptr && take_demo_key(canonical_key(key.str()), node, path, *demo)) continue;
@@ -125,9 +162,9 @@ void read_settings_file(const Options& options, const std::string& path, const A
 // Frame rates come first, since a time may be given in frames.
 int order_of(const GivenValue& value) {
   const std::string& name = value.option->flag.name;
-  if (name == "fps") return 0;
-  const std::string key = canonical_key(value.text.substr(0, value.text.find('=')));
-  return name == "second" && key == "fps" ? 1 : 2;
+  if (name != "second") return name == "fps" ? 0 : 2;
+  return canonical_key(std::string_view(value.text).substr(0, value.text.find('='))) == "fps" ? 1
+                                                                                              : 2;
 }
 
 void take_value(const GivenValue& value) {
@@ -183,8 +220,11 @@ void take_all(const Options& options, const Arguments& arguments, DemoKeys* demo
   for (const auto& [name, value] : arguments.flags) {
     if (name != config_flag) values.push_back({&option_named(options, name), value});
   }
-  std::ranges::stable_sort(values, {}, order_of);
-  for (const GivenValue& value : values) take_value(value);
+  for (const int order : {0, 1, 2}) {
+    for (const GivenValue& value : values) {
+      if (order_of(value) == order) take_value(value);
+    }
+  }
 }
 
 std::string with_home(const std::string& path) {

@@ -98,13 +98,15 @@ void name_outputs(RunRequest& request) {
 }
 
 void check_writable(const std::string& file, bool may_exist) {
-  const fs::path path = fs::absolute(file);
+  const fs::path path = path_from(file);
+  std::error_code ignored;
   const bool exists = access(file.c_str(), F_OK) == 0;
   if (exists && !may_exist)
     refuse("cannot write \"{}\": it exists; choose another name, or give --overwrite", file);
-  if (exists && fs::is_directory(path)) refuse("cannot write \"{}\": it is a folder", file);
-  ipc::checked(access((exists ? path : path.parent_path()).c_str(), W_OK),
-               fmt::format("cannot write \"{}\"", file));
+  if (exists && fs::is_directory(path, ignored))
+    refuse("cannot write \"{}\": it is a folder", file);
+  if (access((exists ? path : path.parent_path()).c_str(), W_OK) != 0)
+    fail(ErrorCode::io, "cannot write \"{}\": {}", file, std::generic_category().message(errno));
 }
 
 void check_picture_name(const std::string& path) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/file.hpp"
+#include "capture/core/timeline.hpp"
 #include "capture/image/image_comparer.hpp"
 
 namespace reel::cli {
@@ -67,6 +68,7 @@ ScriptPlan::ScriptPlan(const RunRequest& request)
   find_next_wait();
   find_stretches();
   check_pictures(request.settings);
+  check_markers();
 }
 
 void ScriptPlan::refuse_step(const TimedEvent& event, std::string_view why) const {
@@ -78,7 +80,8 @@ void ScriptPlan::check_pictures(const Settings& settings) {
   const auto check_reference = [&](std::string& path, bool is_awaited) {
     path = with_home(path);
     if (extension_of(path) != "png") refuse("\"{}\" must be a .png, which keeps every pixel", path);
-    if (!written.contains(path) && !std::filesystem::is_regular_file(path))
+    std::error_code ignored;
+    if (!written.contains(path) && !std::filesystem::is_regular_file(path, ignored))
       refuse("there is no picture \"{}\"; make it with a screenshot step", path);
     if (is_awaited && !written.contains(path)) load_reference(path, std::nullopt);
     if (is_awaited && written.contains(path) && (settings.shard || settings.frame_range))
@@ -104,6 +107,17 @@ void ScriptPlan::check_pictures(const Settings& settings) {
     }
   }
   screenshots.assign(written.begin(), written.end());
+}
+
+// The recorder would refuse one only when its turn came.
+void ScriptPlan::check_markers() const {
+  std::size_t count = 0;
+  for (const TimedEvent& event : events) {
+    const auto* marker = std::get_if<script::Marker>(&event.action);
+    if (marker == nullptr) continue;
+    const Status fits = attempt([&] { check_marker(marker->title, count++); });
+    if (!fits) refuse_step(event, fits.error().message);
+  }
 }
 
 // A caption and a zoom go on beside the later steps, waits too, until the next replaces them.

@@ -70,6 +70,7 @@ class ScriptPlan {
   };
 
   void check_pictures(const Settings& settings);
+  void check_markers() const;
   void find_end();
   void find_next_wait();
   void find_stretches();
