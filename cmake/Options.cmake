@@ -17,6 +17,8 @@ cmake_dependent_option(REEL_BUILD_SAMPLES "Build the samples"
   ${PROJECT_IS_TOP_LEVEL} REEL_BUILD_ENCODER OFF)
 cmake_dependent_option(REEL_BUILD_BENCHMARK "Build reel-bench"
   ${PROJECT_IS_TOP_LEVEL} "REEL_BUILD_ENCODER;LINUX" OFF)
+cmake_dependent_option(REEL_BUILD_FUZZERS "Build reel-fuzz, as the preset fuzz does"
+  OFF REEL_BUILD_COMMAND OFF)
 find_path(REEL_VULKAN_HEADERS vulkan/vulkan_core.h)
 find_program(REEL_GLSLANG NAMES glslangValidator glslang DOC "The compiler of Vulkan shaders")
 cmake_dependent_option(REEL_VULKAN "Record Vulkan programs too"

@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 
 #include "tests/faults/mutator.hpp"
+#include "tests/fuzz/checks.hpp"
+#include "tests/fuzz/good_inputs.hpp"
 #include "tests/support/process.hpp"
 #include "tools/reel/cli/control.hpp"
 #include "tools/reel/ipc/protocol.hpp"
@@ -50,18 +52,13 @@ class CommandFuzzTest : public testing::Test {
   }
 
   void ask_anything(Random& random) {
-    using namespace std::string_literals;
-    static const std::vector requests{
-        "status"s, "toggle"s,       "resume"s,   "mark\0[boss] 1"s,     "split"s,
-        "save"s,   "save\0a1.mkv"s, "unstream"s, "screenshot\0b1.png"s, "stream\0rtmp:"s};
-    std::string message = random.of(requests);
-    if (!random.one_in(4)) message = mutated(message, random, requests);
+    std::string message = random.of(good_requests);
+    if (!random.one_in(4)) message = mutated(message, random, good_requests);
     // With no slash, no path leaves the folder and no text is an address.
     std::erase(message, '/');
     if (message.empty() || message.starts_with("stop")) return;
     const cli::ControlMessage reply = ask(message);
-    EXPECT_TRUE(reply.head == "ok" || (reply.head == "error" && !reply.body.empty()))
-        << reply.head << " to " << testing::PrintToString(message.substr(0, 80));
+    check_reply(reply.head, reply.body, message);
   }
 
   static void send_frame(ipc::Channel& channel, Random* garbler) {

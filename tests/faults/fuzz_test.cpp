@@ -1,42 +1,16 @@
 // The parsers of text and of parts. Nothing here opens a connection.
-#include "base/errors.hpp"
-#include "encoder/ffmpeg/stream_address.hpp"
-#include "encoder/recorder/settings.hpp"
-#include "encoder/recorder/shard.hpp"
 #include "tests/faults/mutator.hpp"
-#include "tools/reel/script/schedule.hpp"
+#include "tests/fuzz/checks.hpp"
+#include "tests/fuzz/good_inputs.hpp"
 
 namespace reel::test {
 namespace {
-
-// clang-format off
-const std::vector<std::string> good_settings{
-    "fps=30000/1001", "fps=0.01", "fps=1000", "mode=offline", "size=33x17", "size=1x1", "codec=h264",
-    "codec=vp9", "codec=ffv1", "codec=prores", "codec=mpeg4", "codec=hevc", "preset=ultrafast",
-    "quality=100", "crf=23.5", "bitrate=1.5M", "keyframe-interval=0", "convert=gpu", "chroma=444",
-    "chroma=422", "depth=10", "matrix=bt601", "range=full", "lossless=yes", "vfr=on", "alpha=1",
-    "source-alpha=premultiplied", "output-alpha=straight", "hdr=true", "hdr-white=80",
-    "hdr-peak=4000", "profile=editing", "profile=readme", "motion-blur=2", "shutter=180",
-    "supersample=2", "frame-range=1:3", "shard=1/2", "job=a b", "animation-fps=1", "plays=3",
-    "colours=4", "dither=diffusion", "audio-codec=opus", "audio-codec=flac", "audio-bitrate=16k",
-    "overwrite=false", "replay=1", "replay-bytes=10k", "split-time=1", "split-size=10k",
-    "title=日本 %d", "metadata=artist=A=B", "metadata=timecode=01:00:00:00",
-    "metadata=creation_time=2020", "threads=2", "priority=low", "option=g=1", "option=bf=3"};
-// clang-format on
 
 TEST(FuzzTest, ASettingIsTakenWithinItsRangeOrRefusedByName) {
   repeat(20, 2000, [](Random& random) {
     Settings settings;
     for (int n = 0; n < 200; ++n) {
-      const std::string text = mutated(random.of(good_settings), random, good_settings);
-      const Status taken = settings.set(text);
-      if (taken) {
-        ASSERT_OK(attempt([&] { check_ranges(settings); })) << text;
-      } else {
-        ASSERT_EQ(taken.error().code, ErrorCode::invalid_argument) << text;
-        ASSERT_THAT(taken.error().message,
-                    ContainsPattern("^(unknown setting|the setting|[-a-z]+ cannot be) \""));
-      }
+      check_setting(settings, mutated(random.of(good_settings), random, good_settings));
     }
   });
 }
@@ -77,59 +51,27 @@ TEST(FuzzTest, AnyMixOfSettingsIsRefusedWithNoFileOrGivesOneThatPlays) {
 }
 
 TEST(FuzzTest, NoDamagedStreamUrlRevealsItsKey) {
-  const std::string key = "s3cretKey";
   const std::vector<std::string> words{"/", "://", "?", "&",  "=",    "@",
                                        ":", "#",   "%", "%2", "[::1]"};
-  // The start of the scheme and what makes the key a key are left alone.
-  const std::vector<std::array<std::string, 4>> forms{
-      {"rtmp:", "//host:1935", "/live/", ""},
-      {"rtmp//", "host", "/live/", ".mp4"},
-      {" RTMPS:", "//me:word@host/a", "/b/", "?token=1"},
-      {"srt:", "//host:9", "?streamid=%23&passphrase=", "&a=1"}};
   repeat(10, 2000, [&](Random& random) {
     for (int n = 0; n < 200; ++n) {
-      const auto& [scheme, host, mark, after] = random.of(forms);
-      const std::string text = scheme + mutated(host, random, words) + mark + key +
-                               (random.one_in(2) ? after : mutated(after, random, words));
-      const Result<StreamAddress> address = attempt(
-          [&] { return is_url(text) ? StreamAddress(text) : throw std::runtime_error(""); });
-      const std::string seen = address ? address->shown + address->url : address.error().message;
-      ASSERT_THAT(seen + without_secrets(text), Not(HasSubstr(key))) << text;
+      AddressForm address = random.of(address_forms);
+      address.server = mutated(address.server, random, words);
+      if (random.one_in(2)) address.after_key = mutated(address.after_key, random, words);
+      check_key_is_hidden(address);
     }
   });
 }
 
 TEST(FuzzTest, AScriptGivesEventsInOrderOrTheLineOfItsMistake) {
-  // clang-format off
-  const std::vector<std::string> steps{
-      "wait 1.5s", "at 9min", "wait 3f", "press ctrl+s 2", "hold left for 500ms", "hold 0xfe03",
-      "release 0xfe03", "type \"A #é\\n\"", "click right 5 6", "drag 0 0 to 4 2 in 2f", "move 9 9 in 1s",
-      "move-by -3 0 in 2f", "scroll down 2 in 1s", "marker Level 2  # hard", "screenshot 'a b.png'",
-      "compare a.png pixels 9 tolerance 2", "hide", "show", "caption 'a #' at top for 2s", "caption off",
-      "zoom 32x18+4+2 in 1s", "zoom out", "speed 0.5x", "keys on", "wait-for still for 1s timeout 2min",
-      "wait-for a.png region 8x8+0+0 tolerance 2"};
-  // clang-format on
   repeat(10, 2000, [&](Random& random) {
     for (int n = 0; n < 100; ++n) {
       std::string text;
       for (int line = random.below(4); line >= 0; --line) {
-        text +=
-            (random.one_in(2) ? mutated(random.of(steps), random, steps) : random.of(steps)) + "\n";
+        const std::string& step = random.of(good_steps);
+        text += (random.one_in(2) ? mutated(step, random, good_steps) : step) + "\n";
       }
-      const auto parsed = script::parse(text);
-      const auto* good = std::get_if<script::Script>(&parsed);
-      const auto result = good ? script::schedule(*good, random.of({0.01, 29.97, 60.0, 1000.0}))
-                               : std::get<script::ScriptError>(parsed);
-      if (const auto* mistake = std::get_if<script::ScriptError>(&result)) {
-        const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
-        ASSERT_LE(mistake->line, std::ranges::count_if(text, ends_line)) << text;
-        ASSERT_THAT(mistake->message, Not(IsEmpty())) << text;
-        continue;
-      }
-      const auto& [events, frames] = std::get<script::Schedule>(result);
-      ASSERT_TRUE(std::ranges::is_sorted(events, {}, &script::TimedEvent::frame)) << text;
-      ASSERT_TRUE(events.empty() || (events.front().frame >= 0 && events.back().frame <= frames))
-          << text;
+      check_script(text, random.of({0.01, 29.97, 60.0, 1000.0}));
     }
   });
 }
