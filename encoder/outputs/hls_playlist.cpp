@@ -60,7 +60,7 @@ std::int64_t HlsPlaylist::for_each_own_segment(const std::string& playlist,
   for (std::string name; std::getline(lines, name);) {
     if (name.starts_with(header_tag))
       name = name.substr(header_tag.size(), name.size() - header_tag.size() - 1);
-    if (!name.starts_with(prefix_)) continue;
+    if (!name.starts_with(prefix_) || name[prefix_.size()] == '-') continue;
     std::from_chars(name.data() + prefix_.size(), name.data() + name.size(), last);
     for (const char* extension : {".ts", ".m4s", ".mp4"}) {
       if (text_of(path_of(last, extension).filename()) == name) handle(folder_ / name);

@@ -51,6 +51,14 @@ TEST(HlsTest, OverwriteRemovesTheOldRunsSegmentsAndNoOtherFile) {
   EXPECT_EQ(decode(folder / "a.m3u8").chart_numbers(), counting(7));
 }
 
+TEST(HlsTest, OverwriteKeepsAListedFileThatReelCannotHaveNamed) {
+  const Folder folder;
+  write_file(folder / "a_-0001.ts", "another's");
+  write_file(folder / "a.m3u8", "#EXTM3U\na_-0001.ts\n");
+  record_charts(folder / "a.m3u8", settings_of("mode=offline overwrite=true"), 1);
+  EXPECT_EQ(read_file(folder / "a_-0001.ts"), "another's");
+}
+
 TEST(HlsTest, HevcHasFragmentedMp4SegmentsThatKeepEachFramesTime) {
   if (!can_encode("hevc")) GTEST_SKIP() << "this FFmpeg has no HEVC encoder";
   for (const bool vfr : {false, true}) {
