@@ -99,10 +99,13 @@ Options query_of(std::string_view text) {
 bool is_url(std::string_view text) {
   text = trimmed(text);
   const std::size_t colon = text.find("://");
-  return colon != npos && colon > 1 && text.find('/') > colon;
+  return colon != npos && colon > 1 && text.find_first_of(":/?") == colon;
 }
 
 bool is_mistyped_url(std::string_view text) {
+  // The slashes come too late, so what seems to be the scheme may hold a password or a key.
+  const std::size_t colon = text.find("://");
+  if (colon != npos && text.find('/') > colon && text.find_first_of(":?") < colon) return true;
   const std::string lower = lower_case(trimmed(text));
   const std::size_t end = lower.find_first_of(":/");
   const std::string scheme = lower.substr(0, end);
@@ -114,7 +117,7 @@ bool is_mistyped_url(std::string_view text) {
 std::string scheme_of(std::string_view url) { return parts_of(url).scheme; }
 
 std::string shown_form_of(std::string_view text) {
-  if (is_mistyped_url(text)) return fmt::format("{}...", text.substr(0, text.find_first_of(":/")));
+  if (is_mistyped_url(text)) return fmt::format("{}...", text.substr(0, text.find_first_of(":/?")));
   if (!is_url(text)) return has_plain_extension(text) ? std::string(text) : without_last_part(text);
   const UrlParts parts = parts_of(text);
   // What is no number may be a password or a key.

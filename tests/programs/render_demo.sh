@@ -168,6 +168,7 @@ wrong 'give steps or input, and not both' 'steps = "wait 1s"\ninput = "input.txt
 wrong 'name the program' 'steps = "wait 1s"'
 wrong 'line 1: the text holds a null character' 'program = "true\\u0000 or not"'
 wrong 'the path is empty' 'program = "true"\nsteps = "wait 1s"' -o ""
+wrong 'cannot write "rtmp...": a stream' 'program = "true"' -t 1 -o rtmp:/server.invalid/live/KEY
 wrong 'bad.toml: it has over 4096 dots and brackets' "$(printf 'a.%.0s' {1..300000})a = 1"
 dots=$(printf '.[%.0s' {1..5000})
 wrong 'name the program' "title = \"\"\"\\\\\"$dots\"\"\"\" # $dots\njob = '$dots'"

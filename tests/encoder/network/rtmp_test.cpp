@@ -199,7 +199,9 @@ TEST(RtmpTest, ASlipInAnAddressShowsNoSecret) {
   testing::internal::CaptureStderr();
   for (const std::string& url :
        {"rtmp://127.0.0.1:1935" + key, "rtmp://me:" + key + "/x@127.0.0.1/live/a",
-        "srt://127.0.0.1:9?mode=caller?streamid=" + key}) {
+        "srt://127.0.0.1:9?mode=caller?streamid=" + key,
+        "srt:127.0.0.1:9?passphrase=" + key + "&streamid=a://b",
+        "me:" + key + "@rtmp://127.0.0.1/live/a"}) {
     EXPECT_THAT(outcome(Recorder::start(url)),
                 AllOf(HasSubstr("cannot write"), Not(HasSubstr(key))));
   }

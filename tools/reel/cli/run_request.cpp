@@ -126,6 +126,9 @@ void check_run(const RunRequest& request, const std::vector<std::string>& furthe
     if (!path.empty() && !seen.insert(path).second) refuse("two outputs are both \"{}\"", file);
   };
   for (const std::string& output : request.outputs) {
+    // The checks of a file would repeat its key.
+    if (is_mistyped_url(output))
+      refuse("cannot write \"{}\": a stream's URL has :// after its scheme", shown_form_of(output));
     if (is_url(output)) continue;
     check_distinct(output);
     if (&output != &request.outputs.front()) check_writable(output, request.settings.overwrite);
