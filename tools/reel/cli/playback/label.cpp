@@ -13,6 +13,18 @@ auto owned_by(T* object, Free free) {
   return std::unique_ptr<T, Free>(object, free);
 }
 
+// To wrap by words, Pango measures all the rest of such a one for each line that it fills.
+bool has_endless_word(std::string_view text) {
+  constexpr int longest = 500;
+  int length = 0;
+  for (const unsigned char byte : text) {
+    // Chinese and Japanese, whose characters take three bytes, break anywhere as it is.
+    length = byte > ' ' && byte < 0xe0 ? length + 1 : 0;
+    if (length > longest) return true;
+  }
+  return false;
+}
+
 // With no hinting and no coloured edges, the desktop's settings do not reach the video.
 auto layout_of(const std::string& text) {
   const auto context =
@@ -24,7 +36,8 @@ auto layout_of(const std::string& text) {
   auto layout = owned_by(pango_layout_new(context.get()), g_object_unref);
   pango_layout_set_text(layout.get(), text.c_str(), -1);
   pango_layout_set_alignment(layout.get(), PANGO_ALIGN_CENTER);
-  pango_layout_set_wrap(layout.get(), PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_wrap(layout.get(),
+                        has_endless_word(text) ? PANGO_WRAP_CHAR : PANGO_WRAP_WORD_CHAR);
   // A hyphen would change a long address or command that has to be broken.
   const auto attributes = owned_by(pango_attr_list_new(), pango_attr_list_unref);
   pango_attr_list_insert(attributes.get(), pango_attr_insert_hyphens_new(0));
