@@ -199,11 +199,22 @@ TEST(RtmpTest, ASlipInAnAddressShowsNoSecret) {
   testing::internal::CaptureStderr();
   for (const std::string& url :
        {"rtmp://127.0.0.1:1935" + key, "rtmp://me:" + key + "/x@127.0.0.1/live/a",
-        "srt://127.0.0.1:9?mode=caller?streamid=" + key}) {
+        "srt://127.0.0.1:9?mode=caller?streamid=" + key,
+        "srt:127.0.0.1:9?passphrase=" + key + "&streamid=a://b",
+        "me:" + key + "@rtmp://127.0.0.1/live/a"}) {
     EXPECT_THAT(outcome(Recorder::start(url)),
                 AllOf(HasSubstr("cannot write"), Not(HasSubstr(key))));
   }
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(RtmpTest, ATextWhoseLengthAmfCannotHoldIsRefused) {
+  const std::string longest(65535, 'a');
+  EXPECT_EQ(amf::read_command(amf::text(longest)).name, longest);
+  EXPECT_THAT(outcome(attempt([&] {
+                amf::object({{"app", longest + "a"}});
+              })),
+              HasSubstr("limit of 64 KB"));
 }
 
 }  // namespace

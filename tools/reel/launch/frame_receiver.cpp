@@ -53,9 +53,7 @@ void FrameReceiver::add_descriptors(std::vector<pollfd>& descriptors) const {
 
 std::vector<FramePointer> FrameReceiver::receive() {
   if (!listener_) return {};
-  while (auto channel = listener_->accept()) {
-    senders_.push_back(std::make_shared<Sender>(std::move(*channel)));
-  }
+  while (auto channel = listener_->accept()) add_sender(std::move(*channel));
   shared_->running_time = monotonic_now();
   shared_->suspended_time = suspended_time();
   std::vector<FramePointer> frames;
@@ -86,7 +84,10 @@ FramePointer FrameReceiver::next_from(const std::shared_ptr<Sender>& sender) {
   ipc::FrameMessage message;
   while (auto received = sender->channel.receive(std::as_writable_bytes(std::span(&message, 1)))) {
     // A program that has gone wrong can send anything.
-    if (received->bytes != sizeof(message) || message.slot >= ipc::slot_count) continue;
+    if (received->bytes != sizeof(message) || !received->is_whole ||
+        message.slot >= ipc::slot_count)
+      continue;
+    message.tick = ipc::usable_tick(message.tick);
     message.time =
         std::clamp(running_time_at(message.time), started_at_, monotonic_now() + longest_lead_);
     std::shared_ptr<ipc::SharedMemory>& memory = sender->slots[message.slot];
