@@ -4,9 +4,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "encoder/convert/prefetch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "convert.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "encoder/convert/vector_ops.hpp"
@@ -14,9 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace reel::HWY_NAMESPACE {
 namespace {
-
-// A block is two vectors of pixels, and gives one vector of 16-bit samples.
-constexpr std::size_t longest_block = 32;
 
 /// Weights stay within 16 bits at this scale: up to 1 for 8-bit samples, and 4.01 for 10-bit ones.
 template <class Sample>
@@ -32,13 +30,16 @@ struct FixedWeights {
 template <class Sample>
 FixedWeights to_fixed(ChannelWeights weights, double alpha_weight, const PixelLayout& source) {
   constexpr double one = 1 << fraction_bits<Sample>;
-  const auto fixed = [](double weight) { return std::lround(weight / 255 * one); };
+  // Scaling calls this for every few rows, and `std::lround` is a call into the C library.
+  const auto rounded = [](double value)
+                           HWY_ATTR { return static_cast<std::int32_t>(std::floor(value + 0.5)); };
+  const auto fixed = [&](double weight) HWY_ATTR { return rounded(weight * (one / 255)); };
   if (source.is_blue_first()) std::swap(weights.red, weights.blue);
   // Green takes up the rounding, so that grey has exactly no colour.
   const long green =
       fixed(weights.red + weights.green + weights.blue) - fixed(weights.red) - fixed(weights.blue);
   return {pair_of(fixed(weights.red), fixed(weights.blue)), pair_of(green, fixed(alpha_weight)),
-          static_cast<std::int32_t>(std::lround((weights.offset + 0.5) * one))};
+          rounded((weights.offset + 0.5) * one)};
 }
 
 template <int shift>
@@ -67,10 +68,6 @@ HWY_INLINE V32 weigh_chroma(V16 top, V16 bottom, const FixedWeights& u, const Fi
                           sum_of_four(odd_bytes(top), odd_bytes(bottom)),
                           by_lane(u.bytes_0_2, v.bytes_0_2), by_lane(u.bytes_1_3, v.bytes_1_3),
                           hn::Set(D32(), 4 * u.offset));
-}
-
-HWY_INLINE V16 narrow(V32 first, V32 second) {
-  return hn::ConcatEven(D16(), hn::BitCast(D16(), second), hn::BitCast(D16(), first));
 }
 
 template <class Sample, bool high_bits, class D>
@@ -114,16 +111,12 @@ HWY_INLINE void for_each_block(const Picture& from, const std::array<int, input_
   // The next rows are fetched as one rising stream, which memory serves twice as fast as two.
   const std::uintptr_t next_rows = reinterpret_cast<std::uintptr_t>(std::ranges::min(inputs)) +
                                    input_count * std::abs(from.planes[0].stride);
-  constexpr std::size_t cache_line = 64;
 
   std::array<const std::uint8_t*, input_count> in{};
   std::array<std::uint8_t*, output_count> out{};
   std::size_t x = 0;
   for (; x + step <= available; x += step) {
-    for (std::size_t line = 0; line < input_count * 4 * step; line += cache_line) {
-      hwy::Prefetch(
-          reinterpret_cast<const char*>(next_rows + input_count * pixel_bytes * x + line));
-    }
+    prefetch(next_rows + input_count * pixel_bytes * x, input_count * 4 * step);
     for (std::size_t i = 0; i < input_count; ++i) in[i] = inputs[i] + pixel_bytes * x;
     for (std::size_t i = 0; i < output_count; ++i) {
       out[i] = outputs[i].row + x / 2 * outputs[i].bytes_per_pair;
@@ -197,12 +190,13 @@ void subsampled_rows(const Picture& from, const Picture& to, int y,
     const V16 top_right = load_right(in[0], pixel_bytes);
     const V16 bottom_left = load_left(in.back(), pixel_bytes);
     const V16 bottom_right = load_right(in.back(), pixel_bytes);
-    store<Sample, interleaved>(
-        D16(), narrow(weigh<shift>(top_left, yuv[0]), weigh<shift>(top_right, yuv[0])), out[0]);
+    V16 luma = narrow(weigh<shift>(top_left, yuv[0]), weigh<shift>(top_right, yuv[0]));
+    store<Sample, interleaved>(D16(), luma, out[0]);
     if constexpr (rows == 2) {
-      store<Sample, interleaved>(
-          D16(), narrow(weigh<shift>(bottom_left, yuv[0]), weigh<shift>(bottom_right, yuv[0])),
-          out[1]);
+      // An enlarged picture often has one row twice.
+      if (in[0] != in[1])
+        luma = narrow(weigh<shift>(bottom_left, yuv[0]), weigh<shift>(bottom_right, yuv[0]));
+      store<Sample, interleaved>(D16(), luma, out[1]);
     }
     const V16 uv = narrow(weigh_chroma<shift>(top_left, bottom_left, yuv[1], yuv[2]),
                           weigh_chroma<shift>(top_right, bottom_right, yuv[1], yuv[2]));
@@ -247,7 +241,10 @@ void to_packed(const Picture& from, const Picture& to, int first_row, int end_ro
   const std::size_t pixel_bytes = from.layout.pixel_bytes();
   const std::size_t bytes = to.layout.pixel_bytes();
   const std::int32_t opaque = pair_of(0, to.layout.alpha ? 0 : 0xFF00);
+  // The CPU does not foresee rows that are written from the bottom up.
+  const std::ptrdiff_t to_next_row = (from.planes[0].stride < 0 ? -1 : 1) * to.planes[0].stride;
   const auto block = [=](auto in, auto out) HWY_ATTR {
+    prefetch(reinterpret_cast<std::uintptr_t>(out[0]) + to_next_row, 2 * hn::Lanes(D8()));
     if (bytes == 3) {
       const hn::Rebind<std::uint8_t, D16> d;
       hn::Vec<decltype(d)> v0, v1, v2, v3;

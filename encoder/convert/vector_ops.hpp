@@ -11,6 +11,14 @@
 #include <array>
 #include <cstdint>
 
+// Inlines all that a kernel's loop calls. With the sanitizers that takes several times as long to
+// compile, so debug builds keep the calls.
+#ifdef NDEBUG
+#define REEL_FLATTEN HWY_FLATTEN
+#else
+#define REEL_FLATTEN
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace reel::HWY_NAMESPACE {
 
@@ -22,6 +30,9 @@ using D16 = hn::Repartition<std::int16_t, D32>;
 using D8 = hn::Repartition<std::uint8_t, D32>;
 using V32 = hn::Vec<D32>;
 using V16 = hn::Vec<D16>;
+
+// A block is two vectors of pixels, and gives one vector of 16-bit samples.
+inline constexpr std::size_t longest_block = 32;
 
 /// Loads pixels of three or four bytes, one to each lane. Those of three become opaque. It always
 /// reads a whole vector; with `from_end`, the pixels are that vector's last bytes and not its
@@ -46,6 +57,16 @@ HWY_INLINE V16 load_pixels(const std::uint8_t* at, std::size_t pixel_bytes) {
 HWY_INLINE V16 even_bytes(V16 pixels) { return hn::And(pixels, hn::Set(D16(), 0xFF)); }
 HWY_INLINE V16 odd_bytes(V16 pixels) {
   return hn::BitCast(D16(), hn::ShiftRight<8>(hn::BitCast(hn::RebindToUnsigned<D16>(), pixels)));
+}
+
+/// The low 16 bits of each lane of `first`, and then of `second`.
+HWY_INLINE V16 narrow(V32 first, V32 second) {
+  return hn::ConcatEven(D16(), hn::BitCast(D16(), second), hn::BitCast(D16(), first));
+}
+
+/// The low 16 bits of each lane of `even` and of `odd`, in turn.
+HWY_INLINE V16 low_halves(V32 even, V32 odd) {
+  return hn::OddEven(hn::BitCast(D16(), hn::ShiftLeft<16>(odd)), hn::BitCast(D16(), even));
 }
 
 /// Each 32-bit lane gets `sum + a0 * b0 + a1 * b1`, from the two 16-bit lanes that it covers.
