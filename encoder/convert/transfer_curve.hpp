@@ -6,28 +6,28 @@
 
 namespace reel {
 
-/// A function of x, as a polynomial in `x * scale + offset`.
-template <int Degree>
 struct Polynomial {
-  float scale;
-  float offset;
-  std::array<float, Degree + 1> coefficients;  // Of the highest power first.
+  static constexpr int highest_degree = 9;
+  int degree;
+  std::array<float, highest_degree + 1> coefficients;  // Of the lowest power first.
 };
 
-/// A straight line from zero up to the knee, and a polynomial from there to 1.
+/// A straight line from zero up to the knee, and a polynomial from there on.
 struct TransferCurve {
   float knee;
   float slope;
-  Polynomial<9> rest;
+  Polynomial rest;
 };
 
-/// From linear light to an sRGB or PQ code. Its polynomial takes the input's logarithm to base 2.
+/// From linear light to an sRGB or PQ code, both from 0 to 1. Its polynomial takes the light's
+/// logarithm, as `logarithm_correction` gives it.
 const TransferCurve& encoding_curve(Transfer transfer);
 
-/// From an sRGB code to linear light.
+/// From an sRGB code, from 0 to 255, to linear light.
 const TransferCurve& decoding_curve();
 
-/// The logarithm to base 2, from 1 to 2.
-const Polynomial<4>& log2_of_mantissa();
+/// For a mantissa from 1 to 2: what to add to a float's bits, over 2^23, to get its logarithm to
+/// base 2 plus a constant.
+const Polynomial& logarithm_correction();
 
 }  // namespace reel
