@@ -16,7 +16,7 @@ void scale_floats_rows(const Picture& from, const Picture& to, const Filter& acr
       const float weight = down.weights[y * down.taps + tap];
       for (std::size_t i = 0; i < blend.size(); ++i) blend[i] += weight * row[i];
     }
-    std::uint8_t* out = to.planes[0].row(static_cast<int>(y));
+    std::uint8_t* out = to.planes[0].row(static_cast<int>(y) - first_row);
     for (std::size_t x = 0; x < across.first.size(); ++x) {
       std::array<float, 4> sum{};
       const float* pixel = &blend[std::size_t{4} * across.first[x]];

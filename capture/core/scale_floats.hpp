@@ -5,7 +5,8 @@
 
 namespace reel {
 
-/// Resamples rows [first_row, end_row) of `to` from `from`. Both hold linear light.
+/// Resamples `from`, and puts rows [first_row, end_row) of the result at the top of `to`. Both hold
+/// linear light.
 void scale_floats_rows(const Picture& from, const Picture& to, const Filter& across,
                        const Filter& down, int first_row, int end_row);
 

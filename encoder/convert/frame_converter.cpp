@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <utility>
 
 #include "base/per_thread.hpp"
 #include "capture/core/guarded_copy.hpp"
@@ -11,16 +12,34 @@
 #include "encoder/convert/convert_float.hpp"
 
 namespace reel {
+namespace {
+
+/// Some rows of a canvas for pixels like those of `source`, in memory that the thread keeps. Each
+/// starts on a cache line, so that no vector straddles two.
+Picture black_rows(const PixelLayout& source, Size size) {
+  constexpr int line = 64;
+  const PixelLayout layout = source.with_four_samples();
+  const int stride = (layout.plane_extent(0, size).width + line - 1) / line * line;
+  auto& memory = per_thread([] { return std::vector<std::uint8_t>(); });
+  memory.assign(stride * size.height + line, 0);
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory.data()) % line;
+  return {layout, size, {Plane{&memory[skipped], stride}}};
+}
+
+}  // namespace
 
 void FrameConverter::convert(const Picture& from, Size canvas, const Picture& to) {
-  if (from.size != canvas) prepare_to_scale(from, canvas);
-  if (from.size != canvas && framing_.filter == ScaleFilter::nearest) {
-    return slices_.run(to.size.height, threads_to_convert({from.layout, canvas}),
-                       [&](int first, int end) { convert_nearest(from, to, first, end); });
+  if (from.size == canvas) {
+    return slices_.run(to.size.height, threads_to_convert(from),
+                       [&](int first, int end) { convert_slice(from, to, first, end); });
   }
-  const Picture source = from.size == canvas ? from : fitted(from, canvas);
-  slices_.run(to.size.height, threads_to_convert(source),
-              [&](int first, int end) { convert_slice(source, to, first, end); });
+  prepare_to_scale(from, canvas);
+  const bool is_smooth = framing_.filter == ScaleFilter::smooth;
+  const int threads =
+      std::max(threads_to_convert({from.layout, canvas}), is_smooth ? threads_for(from.size) : 1);
+  slices_.run(to.size.height, threads, [&](int first, int end) {
+    is_smooth ? convert_smooth(from, to, first, end) : convert_nearest(from, to, first, end);
+  });
 }
 
 bool FrameConverter::convert(const Frame& frame, const Picture& to) {
@@ -68,8 +87,7 @@ int FrameConverter::threads_to_convert(const Picture& from) const {
 }
 
 void FrameConverter::prepare_to_scale(const Picture& from, Size canvas) {
-  const bool floats = from.layout.is_float();
-  if (from.size == fitted_from_ && canvas == fitted_into_ && floats == fitted_floats_) return;
+  if (from.size == fitted_from_ && canvas == fitted_into_) return;
   fitted_from_ = {};
   place_ = framing_.place_of(from.size, canvas);
   filters_ = {resampling_filter(from.size.width, place_.size.width, framing_.filter),
@@ -77,10 +95,7 @@ void FrameConverter::prepare_to_scale(const Picture& from, Size canvas) {
   if (framing_.filter == ScaleFilter::smooth) {
     across_ = FixedFilter(filters_[0], true);
     down_ = FixedFilter(filters_[1], false);
-    const std::size_t stride = from.layout.with_four_samples().plane_extent(0, canvas).width;
-    canvas_pixels_.assign(stride * canvas.height, 0);  // Black bars.
   }
-  fitted_floats_ = floats;
   fitted_from_ = from.size;
   fitted_into_ = canvas;
 }
@@ -94,12 +109,17 @@ void FrameConverter::convert_nearest(const Picture& from, const Picture& to, int
     const int row = std::min(y, fitted_into_.height - 1) - place_.y;
     return row < 0 || row >= place_.size.height ? bar : filters_[1].first[row];
   };
-  auto& memory = per_thread([] { return std::vector<std::uint8_t>(); });
-  const Picture pair =
-      picture_like({from.layout.with_four_samples(), {fitted_into_.width, 2}}, memory);
+  const Picture pair = black_rows(from.layout, {fitted_into_.width, 2});
   const Plane& rows = pair.planes[0];
   const Plane inside = part_of(pair, {place_.x, 0, {}}).planes[0];
-  std::memset(rows.top, 0, 2 * rows.stride);
+  std::array held{bar, bar};  // The source of each row of the pair.
+  const auto hold = [&](int i, int y) {
+    const int source = source_of(y);
+    if (std::exchange(held[i], source) == source) return;
+    if (source == bar) return void(std::memset(rows.row(i), 0, rows.stride));
+    const int coming = std::min(std::max(source + 1, source_of(y + 2)), from.size.height - 1);
+    pick_pixels(from, source, coming, filters_[0].first, inside.row(i));
+  };
 
   for (int y = first_row; y < end_row; y += 2) {
     const Size size{to.size.width, std::min(2, end_row - y)};
@@ -109,29 +129,42 @@ void FrameConverter::convert_nearest(const Picture& from, const Picture& to, int
       copy_picture(part_of(to, {0, y - 2, size}), out);
       continue;
     }
-    Picture in = pair;
-    in.size.height = size.height;
-    if (sources[0] == sources[1]) in.planes[0].stride = 0;
-    for (int i = 0; i < (sources[0] == sources[1] ? 1 : 2); ++i) {
-      const int coming = std::max(0, source_of(y + i + 2));
-      sources[i] == bar ? void(std::memset(rows.row(i), 0, rows.stride))
-                        : pick_pixels(from, sources[i], coming, filters_[0].first, inside.row(i));
-    }
-    convert_slice(in, out, 0, size.height);
+    // The last pair's lower row may be this one's upper row.
+    const int upper = held[1] == sources[0] ? 1 : 0;
+    const int lower = sources[0] == sources[1] ? upper : 1 - upper;
+    hold(upper, y);
+    hold(lower, y + 1);
+    const Plane in{rows.row(upper), rows.row(lower) - rows.row(upper)};
+    convert_slice({pair.layout, {pair.size.width, size.height}, {in}}, out, 0, size.height);
   }
 }
 
-Picture FrameConverter::fitted(const Picture& from, Size canvas) {
-  const PixelLayout layout = from.layout.with_four_samples();
-  const std::ptrdiff_t stride = layout.plane_extent(0, canvas).width;
-  const bool floats = from.layout.is_float();
-  const Picture whole{layout, canvas, {Plane{canvas_pixels_.data(), stride}}};
-  const Picture to = part_of(whole, place_);
-  slices_.run(place_.size.height, threads_for(from.size), [&](int first, int end) {
-    if (floats) return scale_floats_rows(from, to, filters_[0], filters_[1], first, end);
-    scale_rows(from, to, across_, down_, first, end);
-  });
-  return whole;
+// Each strip of the canvas is converted while it is in the cache.
+void FrameConverter::convert_smooth(const Picture& from, const Picture& to, int first_row,
+                                    int end_row) const {
+  constexpr int strip_rows = 8;
+  const Picture strip = black_rows(from.layout, {fitted_into_.width, strip_rows});
+  const auto clear = [&rows = strip.planes[0]](int first, int end) {
+    std::memset(rows.row(first), 0, (end - first) * rows.stride);
+  };
+  for (int y = first_row; y < end_row; y += strip_rows) {
+    const int rows = std::min(strip_rows, end_row - y);
+    // The strip's rows from `top` to `bottom` show the picture, and the others are bars.
+    const int top = std::clamp(place_.y - y, 0, rows);
+    const int bottom = std::clamp(place_.y + place_.size.height - y, 0, rows);
+    clear(0, top);
+    clear(bottom, rows);
+    if (top < bottom) {
+      const Picture inside = part_of(strip, {place_.x, top, {place_.size.width, bottom - top}});
+      const int first = y + top - place_.y;
+      const int end = y + bottom - place_.y;
+      from.layout.is_float() ? scale_floats_rows(from, inside, filters_[0], filters_[1], first, end)
+                             : scale_rows(from, inside, across_, down_, first, end);
+    }
+    convert_slice(
+        part_of(strip, {0, 0, {strip.size.width, std::min(rows, fitted_into_.height - y)}}),
+        part_of(to, {0, y, {to.size.width, rows}}), 0, rows);
+  }
 }
 
 // One thread converts 1080p in under a millisecond, and past four the memory is the limit.

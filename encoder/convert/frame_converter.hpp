@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "capture/core/colour.hpp"
 #include "capture/core/frame_staging.hpp"
@@ -22,7 +22,7 @@ class FrameConverter {
   /// The same for a leased frame. False if its pixels have vanished.
   bool convert(const Frame& frame, const Picture& to);
 
-  std::size_t buffer_bytes() const { return canvas_pixels_.size() + staging_.buffer_bytes(); }
+  std::size_t buffer_bytes() const { return staging_.buffer_bytes(); }
 
  private:
   void convert_slice(const Picture& from, const Picture& to, int first_row, int end_row) const;
@@ -30,7 +30,7 @@ class FrameConverter {
   int threads_to_convert(const Picture& from) const;
   void prepare_to_scale(const Picture& from, Size canvas);
   void convert_nearest(const Picture& from, const Picture& to, int first_row, int end_row) const;
-  Picture fitted(const Picture& from, Size canvas);
+  void convert_smooth(const Picture& from, const Picture& to, int first_row, int end_row) const;
   int threads_for(Size size) const;
 
   Colour colour_;
@@ -41,11 +41,9 @@ class FrameConverter {
   Size fitted_from_;
   Size fitted_into_;
   Rect place_;
-  bool fitted_floats_ = false;
   std::array<Filter, 2> filters_;  // Across and down.
   FixedFilter across_;
   FixedFilter down_;
-  std::vector<std::uint8_t> canvas_pixels_;
 };
 
 }  // namespace reel

@@ -1,14 +1,16 @@
 #include "encoder/convert/scale.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <span>
+#include <utility>
+
+#include "base/per_thread.hpp"
+#include "encoder/convert/prefetch.hpp"
+#include "encoder/convert/row_blend.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scale.cpp"
-#include <hwy/aligned_allocator.h>
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "encoder/convert/vector_ops.hpp"
@@ -18,150 +20,297 @@ namespace reel::HWY_NAMESPACE {
 namespace {
 
 constexpr int weight_bits = FixedFilter::fraction_bits;
-constexpr int extra_bits = 6;  // Kept between the two passes.
+constexpr int extra_bits = RowBlend::fraction_bits;  // Kept between the two passes.
+
+using DU = hn::RebindToUnsigned<D16>;
+using VU = hn::Vec<DU>;
 
 /// Two neighbouring pixels between the passes, as R R G G B B A A. A vector holds those of several
 /// rows, all of which take the same weights across.
 using Block = std::array<std::int16_t, 8>;
 constexpr std::size_t most_blocks = 4;
+std::size_t rows_at_once() { return hn::Lanes(D8()) / sizeof(Block); }
 
-HWY_INLINE V16 weight_pair(const std::int16_t* weights) {
+/// The blocks from the start of a row to an even column.
+std::size_t blocks_in(std::size_t columns) { return columns / 2 * rows_at_once(); }
+
+/// The source's rows that come next, and how many of their bytes to fetch in each step.
+struct Lookahead {
+  RowPrefetcher rows;
+  std::size_t bytes_per_step;
+};
+
+V16 weight_pair(const void* weights) {
   std::int32_t both = 0;
   std::memcpy(&both, weights, sizeof both);
   return hn::BitCast(D16(), hn::Set(D32(), both));
 }
 
-/// Each lane of `two_rows` has two samples of the upper row, and then those of the lower.
-HWY_INLINE void weigh_down(V16 two_rows, V16 weights, V32& even, V32& odd) {
-  even = add_pair_products(even, even_bytes(two_rows), weights);
-  odd = add_pair_products(odd, odd_bytes(two_rows), weights);
+/// Stores the first `bytes` of each block of a vector where `place_of(block)` says.
+template <class Place>
+void scatter_blocks(hn::Vec<D8> blocks, std::size_t bytes, const Place place_of) {
+  alignas(64) std::array<std::uint8_t, sizeof(Block) * most_blocks> stored;
+  hn::Store(blocks, D8(), stored.data());
+  for (std::size_t i = 0; i < rows_at_once(); ++i)
+    std::memcpy(place_of(i), &stored[sizeof(Block) * i], bytes);
 }
 
-HWY_INLINE void store_blocks(V32 even, V32 odd, Block* to, std::size_t step) {
-  constexpr int shift = weight_bits - extra_bits;
+/// Adds taps to the sums for two vectors of pixels, from byte `x` of each row. A vector has one sum
+/// of its even bytes, and one of its whole 16-bit lanes.
+template <std::size_t pixel_bytes>
+void weigh_down(std::span<const RowBlend::TapPair> pairs, std::size_t x, VU& left_even,
+                VU& left_whole, VU& right_even, VU& right_whole) {
+  const auto weigh = [](const RowBlend::TapPair& pair, std::size_t at, VU& even,
+                        VU& whole) HWY_ATTR {
+    const VU added = hn::BitCast(DU(), load_pixels(pair[0].row + at, pixel_bytes));
+    const VU subtracted = hn::BitCast(DU(), load_pixels(pair[1].row + at, pixel_bytes));
+    const auto difference = [&](VU first, VU second) HWY_ATTR {
+      return hn::Sub(hn::MulHigh(first, hn::BitCast(DU(), weight_pair(pair[0].weight.data()))),
+                     hn::MulHigh(second, hn::BitCast(DU(), weight_pair(pair[1].weight.data()))));
+    };
+    even = hn::Add(even, difference(hn::ShiftLeft<8>(added), hn::ShiftLeft<8>(subtracted)));
+    whole = hn::Add(whole, difference(added, subtracted));
+  };
+  for (const RowBlend::TapPair& pair : pairs) {
+    weigh(pair, x, left_even, left_whole);
+    weigh(pair, x + hn::Lanes(D32()) * pixel_bytes, right_even, right_whole);
+  }
+}
+
+/// Stores the finished sums of a vector of pixels in one row's blocks, from `to` on.
+void store_blocks(VU even, VU whole, Block* to) {
   alignas(16) static constexpr std::array<std::uint8_t, 16> channels_in_pairs{
       0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15};
-  const V16 pixels = hn::OddEven(hn::BitCast(D16(), hn::ShiftLeft<16 - shift>(odd)),
-                                 hn::BitCast(D16(), hn::ShiftRight<shift>(even)));
-  const V16 limited = hn::Min(hn::Max(pixels, hn::Zero(D16())), hn::Set(D16(), 255 << extra_bits));
-  const auto pairing = hn::BitCast(D16(), hn::LoadDup128(D8(), channels_in_pairs.data()));
-  alignas(64) std::array<std::int16_t, 8 * most_blocks> blocks;
-  hn::Store(hn::TableLookupBytes(limited, pairing), D16(), blocks.data());
-  for (std::size_t i = 0; i < hn::Lanes(D16()) / 8; ++i)
-    std::memcpy(to + i * step, &blocks[8 * i], sizeof(Block));
+  const auto limited = [](VU sum, int zero) HWY_ATTR {
+    return hn::Min(hn::SaturatedSub(sum, hn::Set(DU(), zero)), hn::Set(DU(), 255 << extra_bits));
+  };
+  // A whole lane is its odd byte and a 256th of its even one, so the odd bytes need no unpacking.
+  const VU odd = limited(hn::Sub(whole, hn::ShiftRight<8>(even)),
+                         RowBlend::headroom - RowBlend::headroom / 256);
+  even = limited(even, RowBlend::headroom);
+  const auto store = [&](VU pixels, Block* first) HWY_ATTR {
+    scatter_blocks(hn::TableLookupBytes(pixels, hn::LoadDup128(D8(), channels_in_pairs.data())),
+                   sizeof(Block), [=](std::size_t i) { return first + 2 * i * rows_at_once(); });
+  };
+  store(hn::InterleaveLower(DU(), even, odd), to);
+  store(hn::InterleaveUpper(DU(), even, odd), to + rows_at_once());
 }
 
-/// Blends one vector of pixels, from byte `x` of each row, into every `step`th block.
+/// Blends `steps` times two vectors of pixels, from byte `x` of each row, into one row's blocks.
 template <std::size_t pixel_bytes>
-HWY_INLINE void blend_rows(std::span<const std::uint8_t* const> rows, const std::int16_t* weights,
-                           std::size_t x, Block* to, std::size_t step) {
-  const V32 half = hn::Set(D32(), 1 << (weight_bits - extra_bits - 1));
-  V32 first_even = half, first_odd = half, second_even = half, second_odd = half;
-  for (std::size_t tap = 0; tap < rows.size(); tap += 2) {
-    const V16 upper = load_pixels(rows[tap] + x, pixel_bytes);
-    const V16 lower = load_pixels(rows[tap + 1] + x, pixel_bytes);
-    const V16 pair = weight_pair(weights + tap);
-    weigh_down(hn::InterleaveLower(D16(), upper, lower), pair, first_even, first_odd);
-    weigh_down(hn::InterleaveUpper(D16(), upper, lower), pair, second_even, second_odd);
+HWY_NOINLINE REEL_FLATTEN void blend_down(const RowBlend& blend, std::size_t x, std::size_t steps,
+                                          Block* to, Lookahead& lookahead) {
+  const std::span pairs(blend.pairs);
+  const int shift = blend.shift;
+  const VU start = hn::Set(DU(), blend.start);
+  auto [coming, bytes_per_step] = lookahead;
+  for (; steps > 0; --steps) {
+    coming.fetch(bytes_per_step);
+    VU left_even = start, left_whole = start, right_even = start, right_whole = start;
+    if (HWY_LIKELY(shift == 0)) {
+      weigh_down<pixel_bytes>(pairs, x, left_even, left_whole, right_even, right_whole);
+    } else {
+      const auto add = [shift](VU& total, VU sum) HWY_ATTR {
+        total =
+            hn::Add(total, hn::BitCast(DU(), hn::ShiftRightSame(hn::BitCast(D16(), sum), shift)));
+      };
+      std::size_t first = 0;
+      for (const int count : blend.groups) {
+        VU a = hn::Zero(DU()), b = a, c = a, d = a;
+        weigh_down<pixel_bytes>(pairs.subspan(first, count), x, a, b, c, d);
+        first += count;
+        add(left_even, a);
+        add(left_whole, b);
+        add(right_even, c);
+        add(right_whole, d);
+      }
+    }
+    store_blocks(left_even, left_whole, to);
+    store_blocks(right_even, right_whole, to + blocks_in(hn::Lanes(D32())));
+    x += pixel_bytes * hn::Lanes(D16());
+    to += blocks_in(hn::Lanes(D16()));
   }
-  store_blocks(first_even, first_odd, to, 2 * step);
-  store_blocks(second_even, second_odd, to + step, 2 * step);
+  lookahead.rows = coming;
 }
 
-/// Makes a row of the source's width for each block of a vector, and then narrows them together.
+/// Gives four pixels of each row, from the sums of one pixel of each row.
+hn::Vec<D8> packed(V32 first, V32 second, V32 third, V32 fourth) {
+  constexpr int fraction = weight_bits + extra_bits - 16;
+  alignas(16) static constexpr std::array<std::uint8_t, 16> in_order{0, 4, 8, 12, 2, 6, 10, 14,
+                                                                     1, 5, 9, 13, 3, 7, 11, 15};
+  const auto limited_high_halves = [](V32 even, V32 odd) HWY_ATTR {
+    const V16 both =
+        hn::OddEven(hn::BitCast(D16(), odd), hn::BitCast(D16(), hn::ShiftRight<16>(even)));
+    return hn::Min(hn::Max(both, hn::Zero(D16())), hn::Set(D16(), 255 << fraction));
+  };
+  const V16 low = hn::ShiftRight<fraction>(limited_high_halves(first, second));
+  const V16 high = hn::ShiftLeft<8 - fraction>(limited_high_halves(third, fourth));
+  const V16 bytes = hn::OrAnd(low, high, hn::Set(D16(), -256));
+  return hn::TableLookupBytes(bytes, hn::LoadDup128(D8(), in_order.data()));
+}
+
+using OutputRows = std::array<std::uint8_t*, most_blocks>;
+
+/// Makes the pixels from `x` to `end_x`, from blocks that begin at the source's column `start`.
+/// With few taps the loop over them costs more than they do, hence `known_pairs`, which may be 0.
+template <std::size_t known_pairs>
+HWY_NOINLINE REEL_FLATTEN void blend_across(const FixedFilter& across, const Block* blocks,
+                                            int start, std::size_t x, std::size_t end_x,
+                                            const OutputRows out) {
+  const std::size_t pairs = known_pairs > 0 ? known_pairs : across.pairs;
+  const int* first = across.first.data();
+  const std::int16_t* weights = across.weights.data();
+  const auto sum_for = [=](std::size_t column) HWY_ATTR {
+    const std::int16_t* pixels =
+        blocks->data() + static_cast<unsigned>(first[column] - start) * hn::Lanes(D32());
+    V32 sum = hn::Set(D32(), 1 << (weight_bits + extra_bits - 1));
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
+      sum = add_pair_products(sum, hn::Load(D16(), pixels + pair * hn::Lanes(D16())),
+                              weight_pair(weights + 2 * (column * pairs + pair)));
+    }
+    return sum;
+  };
+  for (; x + 4 <= end_x; x += 4) {
+    scatter_blocks(packed(sum_for(x), sum_for(x + 1), sum_for(x + 2), sum_for(x + 3)), 16,
+                   [&](std::size_t row) { return out[row] + 4 * x; });
+  }
+  if constexpr (known_pairs > 0) {
+    if (x < end_x) blend_across<0>(across, blocks, start, x, end_x, out);
+  } else {
+    for (; x < end_x; ++x) {
+      const V32 sum = sum_for(x);
+      scatter_blocks(packed(sum, sum, sum, sum), 4,
+                     [&](std::size_t row) { return out[row] + 4 * x; });
+    }
+  }
+}
+
+/// What a thread keeps from call to call, since a call may be for only a few rows.
+struct ScaleMemory {
+  struct alignas(64) CacheLine {
+    std::array<Block, most_blocks> blocks;
+  };
+  std::vector<CacheLine> lines;
+  std::array<RowBlend, most_blocks> blends;
+  RowBlend blend_of_ends;
+  std::vector<std::uint8_t> ends;
+};
+
+/// Blends down a row for each block of a vector, and then blends them across together. It goes
+/// along them a stretch at a time, so that what lies between the passes stays in the L1 cache.
 class RowScaler {
  public:
-  RowScaler(const Picture& from, const FixedFilter& across, const FixedFilter& down)
-      : from_(from),
-        across_(across),
-        down_(down),
-        rows_(std::size_t{2} * down.pairs),
-        edges_(rows_.size() * 2 * vector_bytes_),
-        blocks_(hwy::AllocateAligned<Block>(block_count())) {
-    if (!blocks_) throw std::bad_alloc();
-    std::fill_n(blocks_.get(), block_count(), Block{});
+  RowScaler(const Picture& from, const FixedFilter& across, const FixedFilter& down,
+            ScaleMemory& memory)
+      : from_(from), across_(across), down_(down), memory_(memory) {
+    // With room for a last, whole step, and for taps of no weight.
+    const std::size_t lines = (from.size.width + longest_block) / 2 + across.pairs + 1;
+    memory.lines.resize(std::max(memory.lines.size(), lines));
   }
 
-  int rows_at_once() const { return static_cast<int>(rows_at_once_); }
-
-  template <std::size_t pixel_bytes>
-  void blend_down(int y, int place) {
-    const Plane& plane = from_.planes[0];
-    const int last = from_.size.height - 1;
-    for (int tap = 0; tap < std::ssize(rows_); ++tap)
-      rows_[tap] = plane.row(std::min(down_.first[y] + tap, last));
-    // The next row of the result is the first to need these two.
-    const int below = down_.first[y] + static_cast<int>(rows_.size());
-    const std::array coming{plane.row(std::min(below, last)), plane.row(std::min(below + 1, last))};
-    const std::int16_t* weights = &down_.weights[y * rows_.size()];
-    const std::size_t bytes = pixel_bytes * from_.size.width;
-    const std::size_t loaded = hn::Lanes(D8());
-    const std::size_t step = loaded / 4 * pixel_bytes;
-    const std::size_t stride = loaded / sizeof(Block);
-    const std::size_t blocks_in_step = loaded / 8 * stride;
-    const std::span rows(rows_);
-    Block* to = blocks_.get() + place;
-    std::size_t x = 0;
-    for (; x + loaded <= bytes; x += step, to += blocks_in_step) {
-      for (const std::uint8_t* row : coming) hwy::Prefetch(row + x);
-      blend_rows<pixel_bytes>(rows, weights, x, to, stride);
+  /// Makes `count` rows from row `y` on, and puts them at the top of `to`.
+  void scale(int y, int count, const Plane& to) {
+    OutputRows out{};
+    for (int i = 0; i < static_cast<int>(rows_at_once()); ++i) {
+      out[i] = to.row(std::min(i, count - 1));
+      memory_.blends[i].plan(from_, down_, y + std::min(i, count - 1));
     }
-    if (x == bytes) return;
-    for (std::size_t tap = 0; tap < rows.size(); ++tap)
-      rows[tap] = static_cast<std::uint8_t*>(
-          std::memcpy(&edges_[tap * 2 * loaded], rows[tap] + x, bytes - x));
-    for (std::size_t at = 0; x + at < bytes; at += step, to += blocks_in_step)
-      blend_rows<pixel_bytes>(rows, weights, at, to, stride);
-  }
-
-  void blend_across(std::array<std::uint8_t*, most_blocks> out) const {
-    const hn::Rebind<std::uint8_t, D32> pixel_of_each_row;
-    const std::size_t lanes = hn::Lanes(D16());
-    const std::int16_t* samples = blocks_[0].data();
-    const std::int16_t* weights = across_.weights.data();
-    const int pairs = across_.pairs;
-    std::size_t x = 0;
-    for (const std::size_t first : across_.first) {
-      V32 sum = hn::Set(D32(), 1 << (weight_bits + extra_bits - 1));
-      const std::int16_t* pixels = samples + first / 2 * lanes;
-      for (int pair = 0; pair < pairs; ++pair, pixels += lanes, weights += 2)
-        sum = add_pair_products(sum, hn::Load(D16(), pixels), weight_pair(weights));
-      alignas(16) std::array<std::uint8_t, 4 * most_blocks> result;
-      hn::Store(hn::DemoteTo(pixel_of_each_row, hn::ShiftRight<weight_bits + extra_bits>(sum)),
-                pixel_of_each_row, result.data());
-      for (std::size_t row = 0; row < lanes / 8; ++row)
-        std::memcpy(out[row] + x, &result[4 * row], 4);
-      x += 4;
+    constexpr std::array kernels{blend_across<0>, blend_across<0>, blend_across<0>, blend_across<3>,
+                                 blend_across<4>, blend_across<5>, blend_across<6>};
+    const auto kernel = kernels[across_.pairs < std::ssize(kernels) ? across_.pairs : 0];
+    const int width = static_cast<int>(across_.first.size());
+    constexpr int stretch_of_source = 256;
+    const int stretch = 4 * std::max(1, stretch_of_source / 4 * width / from_.size.width);
+    Lookahead lookahead = lookahead_from(y + count);
+    start_ = end_ = 0;
+    for (int x = 0; x < width; x += stretch) {
+      const int end_x = std::min(width, x + stretch);
+      drop_columns_before(across_.first[x]);
+      add_columns_until(across_.first[end_x - 1] + 2 * across_.pairs, lookahead);
+      kernel(across_, block_of(start_), start_, x, end_x, out);
     }
   }
 
  private:
-  // With room for a last, whole vector, and for taps of no weight.
-  std::size_t block_count() const { return (from_.size.width + vector_bytes_) / 2 * rows_at_once_; }
+  static int step() { return static_cast<int>(hn::Lanes(D16())); }
+
+  Block* block_of(int column) const {
+    return memory_.lines[0].blocks.data() + blocks_in(column - start_);
+  }
+
+  /// Shares out the source's rows that are first needed by the rows from `y` on.
+  Lookahead lookahead_from(std::size_t y) const {
+    const auto needed_before = [&](std::size_t row) {
+      const int first = down_.first[std::min(row, down_.first.size()) - 1];
+      return std::min(from_.size.height, first + 2 * down_.pairs);
+    };
+    const int first = needed_before(y);
+    const int end = needed_before(y + rows_at_once());
+    const std::size_t step_bytes = hn::Lanes(D16()) * from_.layout.pixel_bytes();
+    return {{from_, first, end}, (end - first) * step_bytes / rows_at_once()};
+  }
+
+  void drop_columns_before(int column) {
+    if (column >= end_) {
+      start_ = end_ = column / step() * step();
+      return;
+    }
+    std::memmove(block_of(start_), block_of(column), sizeof(Block) * blocks_in(end_ - column));
+    start_ = column;
+  }
+
+  void add_columns_until(int column, Lookahead& lookahead) {
+    const std::size_t steps =
+        std::max(0, std::min(column, from_.size.width) - end_ + step() - 1) / step();
+    const std::size_t pixel_bytes = from_.layout.pixel_bytes();
+    const auto kernel = pixel_bytes == 3 ? blend_down<3> : blend_down<4>;
+    // A step reads past its pixels if they have three bytes.
+    const std::size_t overrun = hn::Lanes(D32()) * (4 - pixel_bytes);
+    const std::size_t step_bytes = pixel_bytes * step();
+    const std::size_t x = pixel_bytes * end_;
+    const std::size_t row_bytes = pixel_bytes * from_.size.width;
+    const std::size_t inside =
+        row_bytes < x + overrun ? 0 : std::min(steps, (row_bytes - x - overrun) / step_bytes);
+    for (std::size_t row = 0; row < rows_at_once(); ++row) {
+      Block* to = block_of(end_) + row;
+      kernel(memory_.blends[row], x, inside, to, lookahead);
+      if (inside == steps) continue;
+      kernel(with_copied_ends(memory_.blends[row], x + inside * step_bytes, row_bytes), 0,
+             steps - inside, to + blocks_in(inside * step()), lookahead);
+    }
+    end_ += static_cast<int>(steps) * step();
+  }
+
+  /// The same blend of copies of the rows' last bytes, which have room to read past them.
+  const RowBlend& with_copied_ends(const RowBlend& blend, std::size_t x, std::size_t row_bytes) {
+    const std::size_t room = 4 * hn::Lanes(D8());
+    memory_.blend_of_ends = blend;
+    memory_.ends.resize(std::max(memory_.ends.size(), 2 * blend.pairs.size() * room));
+    std::uint8_t* copy = memory_.ends.data();
+    for (RowBlend::TapPair& pair : memory_.blend_of_ends.pairs) {
+      for (RowBlend::Tap& tap : pair) {
+        std::memcpy(copy, tap.row + x, row_bytes - x);
+        tap.row = std::exchange(copy, copy + room);
+      }
+    }
+    return memory_.blend_of_ends;
+  }
 
   const Picture& from_;
   const FixedFilter& across_;
   const FixedFilter& down_;
-  std::size_t vector_bytes_ = hn::Lanes(D8());
-  std::size_t rows_at_once_ = vector_bytes_ / sizeof(Block);
-  std::vector<const std::uint8_t*> rows_;
-  std::vector<std::uint8_t> edges_;
-  hwy::AlignedFreeUniquePtr<Block[]> blocks_;
+  ScaleMemory& memory_;
+  int start_ = 0;  // The blocks hold the source's columns from here
+  int end_ = 0;    // to here.
 };
 
 void scale_kernel(const Picture& from, const Picture& to, const FixedFilter& across,
                   const FixedFilter& down, int first_row, int end_row) {
-  RowScaler scaler(from, across, down);
-  for (int y = first_row; y < end_row; y += scaler.rows_at_once()) {
-    std::array<std::uint8_t*, most_blocks> out{};
-    for (int place = 0; place < scaler.rows_at_once(); ++place) {
-      const int row = std::min(y + place, end_row - 1);
-      from.layout.pixel_bytes() == 3 ? scaler.blend_down<3>(row, place)
-                                     : scaler.blend_down<4>(row, place);
-      out[place] = to.planes[0].row(row);
-    }
-    scaler.blend_across(out);
-  }
+  RowScaler scaler(from, across, down, per_thread([] { return ScaleMemory(); }));
+  const Plane& rows = to.planes[0];
+  const auto count = static_cast<int>(rows_at_once());
+  for (int y = first_row; y < end_row; y += count)
+    scaler.scale(y, std::min(count, end_row - y), {rows.row(y - first_row), rows.stride});
 }
 
 /// Picks vectors of pixels from `loads` vectors each, and gives the first column that is left.
@@ -221,26 +370,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace reel {
-
-FixedFilter::FixedFilter(const Filter& filter, bool from_even_pixels) : first(filter.first) {
-  const auto lead_of = [&](int start) { return from_even_pixels ? start % 2 : 0; };
-  pairs = (filter.taps + lead_of(std::ranges::max(first, {}, lead_of)) + 1) / 2;
-  weights.reserve(first.size() * 2 * pairs);
-  auto exact = filter.weights.begin();
-  for (int& start : first) {
-    const int lead = lead_of(start);
-    start -= lead;
-    // Rounding the running total keeps the sum at exactly one, so flat colours stay as they are.
-    double total = 0;
-    long given = 0;
-    for (int tap = -lead; tap < 2 * pairs - lead; ++tap) {
-      if (tap >= 0 && tap < filter.taps) total += *exact++;
-      const long due = std::lround(total * (1 << fraction_bits));
-      weights.push_back(static_cast<std::int16_t>(due - given));
-      given = due;
-    }
-  }
-}
 
 HWY_EXPORT(scale_kernel);
 HWY_EXPORT(pick_kernel);

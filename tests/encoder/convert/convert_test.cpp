@@ -185,34 +185,102 @@ TEST_P(KernelTest, GreyHasNoColour) {
   EXPECT_THAT(to.memory[2], Each(128));
 }
 
+/// Scales the image from a source of any stride, and checks one channel of each pixel.
+double worst_scaling_error(Image image, const Filter& across, const Filter& down) {
+  const Size size{static_cast<int>(across.first.size()), static_cast<int>(down.first.size())};
+  const GuardedPicture from(between(0, 1) ? layouts::rgba : layouts::rgb, image.size, between(0, 9),
+                            between(0, 1));
+  const GuardedPicture to(layouts::rgba, size, between(0, 9));
+  from.fill(image);
+  scale_rows(from.picture, to.picture, FixedFilter(across, true), FixedFilter(down, false), 0,
+             size.height);
+  RC_ASSERT(to.padding_is_intact());
+
+  const auto filtered = [](const Filter& filter, int at, auto input) {
+    double sum = 0;
+    for (int t = 0; t < filter.taps; ++t)
+      sum += filter.weights[at * filter.taps + t] * input(filter.first[at] + t);
+    return std::clamp(sum, 0.0, 255.0);
+  };
+  double worst = 0;
+  for (int i = 0; i < size.width * size.height; ++i) {
+    const int x = i % size.width;
+    const int y = i / size.width;
+    const double exact = filtered(across, x, [&](int column) {
+      return filtered(down, y, [&](int row) { return 1.0 * image.at(column, row)[i % 4]; });
+    });
+    worst = std::max(worst, std::abs(to.sample(i % 4, x, y) - exact));
+  }
+  return worst;
+}
+
+double worst_scaling_error(Size from, Size to) {
+  return worst_scaling_error(any_image(from), resampling_filter(from.width, to.width),
+                             resampling_filter(from.height, to.height));
+}
+
 TEST_P(KernelTest, ScalingIsWithinOneOfTheFilterInFloatingPoint) {
   EXPECT_TRUE(rc::check([&] {
-    Image image = any_image({between(1, 70), between(1, 20)});
-    const Size size{between(1, 40), between(1, 12)};
-    const GuardedPicture from(between(0, 1) ? layouts::rgba : layouts::rgb, image.size,
-                              between(0, 9), between(0, 1));
-    const GuardedPicture to(layouts::rgba, size, between(0, 9));
-    const Filter across = resampling_filter(image.size.width, size.width);
-    const Filter down = resampling_filter(image.size.height, size.height);
-    from.fill(image);
-    scale_rows(from.picture, to.picture, FixedFilter(across, true), FixedFilter(down, false), 0,
-               size.height);
+    RC_ASSERT(worst_scaling_error({between(1, 70), between(1, 20)},
+                                  {between(1, 40), between(1, 12)}) < 0.65);
+  }));
+}
 
-    const auto filtered = [](const Filter& filter, int at, auto input) {
-      double sum = 0;
-      for (int t = 0; t < filter.taps; ++t)
-        sum += filter.weights[at * filter.taps + t] * input(filter.first[at] + t);
-      return std::clamp(sum, 0.0, 255.0);
+TEST_P(KernelTest, ScalingIsAsCloseAlongRowsOfManyStretches) {
+  EXPECT_TRUE(rc::check([&] {
+    const int width = between(250, 800);
+    RC_ASSERT(worst_scaling_error({width, 2}, {width * 4 / between(3, 16), 1}) < 0.65);
+  }));
+}
+
+TEST_P(KernelTest, ScalingIsAsCloseWhenManyRowsBecomeOne) {
+  EXPECT_TRUE(rc::check([&] {
+    RC_ASSERT(worst_scaling_error({between(1, 40), between(17, 200)},
+                                  {between(1, 4), between(1, 6)}) < 0.65);
+  }));
+}
+
+TEST_P(KernelTest, ScalingIsAsCloseForAZoomThatReachesPastTheEdges) {
+  EXPECT_TRUE(rc::check([&] {
+    const ScaleFilter kind = between(0, 1) ? ScaleFilter::smooth : ScaleFilter::nearest;
+    const auto zoom = [&](int side) {
+      return resampling_filter(side, side, side * between(-20, 90) / 100.0,
+                               side * between(10, 100) / 100.0, kind);
     };
-    for (int i = 0; i < size.width * size.height; ++i) {
-      const int x = i % size.width;
-      const int y = i / size.width;
-      const double exact = filtered(across, x, [&](int column) {
-        return filtered(down, y, [&](int row) { return 1.0 * image.at(column, row)[i % 4]; });
-      });
-      RC_ASSERT(std::abs(to.sample(i % 4, x, y) - exact) < 0.65);
-    }
-    RC_ASSERT(to.padding_is_intact());
+    const Size size{between(1, 400), between(1, 3)};
+    RC_ASSERT(worst_scaling_error(any_image(size), zoom(size.width), zoom(size.height)) < 0.65);
+  }));
+}
+
+TEST_P(KernelTest, ScalingKeepsEveryFlatColourHoweverManyRowsItBlends) {
+  Image row({64, 1}, {});
+  for (int i = 0; i < 256; ++i) row.pixels[i / 4][i % 4] = static_cast<std::uint8_t>(i);
+  const FixedFilter across(resampling_filter(64, 64), true);
+  for (const int height : {2, 7, 12, 30, 100, 500, 2160}) {
+    const Picture from{layouts::rgba, {64, height}, {Plane{row.pixels[0].data(), 0}}};
+    const Image to({64, 3}, {});
+    scale_rows(from, picture_of(to.view()), across, {resampling_filter(height, 3), false}, 0, 3);
+    for (int y = 0; y < 3; ++y) EXPECT_EQ(to.cropped(0, y, row.size).pixels, row.pixels) << height;
+  }
+}
+
+TEST_P(KernelTest, ScalingInStripsGivesTheSamplesOfAPictureThatWasScaledBeforehand) {
+  EXPECT_TRUE(rc::check([&] {
+    const Image image = any_image({between(1, 30), between(1, 30)});
+    const Size canvas{between(31, 40), between(1, 40)};
+    const Rect place = fit(image.size, canvas);
+    const GuardedPicture whole(layouts::rgba, canvas, 0);
+    std::memset(whole.picture.planes[0].top, 0, whole.memory[0].size());
+    scale_rows(picture_of(image.view()), part_of(whole.picture, place),
+               {resampling_filter(image.size.width, place.size.width), true},
+               {resampling_filter(image.size.height, place.size.height), false}, 0,
+               place.size.height);
+    const PixelLayout layout = every_layout[between(0, static_cast<int>(every_layout.size()) - 1)];
+    const GuardedPicture to(layout, layout.padded(canvas), 3);
+    const GuardedPicture expected(layout, layout.padded(canvas), 3);
+    FrameConverter({}, 1).convert(picture_of(image.view()), canvas, to.picture);
+    FrameConverter({}, 1).convert(whole.picture, canvas, expected.picture);
+    RC_ASSERT(to.memory == expected.memory);
   }));
 }
 
@@ -283,6 +351,20 @@ TEST_P(KernelTest, LinearFloatsGiveTheSameResultAsTheirBytesInEveryLayout) {
       RC_ASSERT(to.padding_is_intact());
     }));
   }
+}
+
+TEST_P(KernelTest, FloatsFromTheBottomUpGiveTheSamePicture) {
+  EXPECT_TRUE(rc::check([&] {
+    const LinearPicture light(any_image({between(1, 40), between(1, 7)}));
+    const GuardedPicture flipped(layouts::light, light.picture.size, 4 * between(0, 2), true);
+    copy_picture(light.picture, flipped.picture);
+    const PixelLayout layout = every_layout[between(0, static_cast<int>(every_layout.size()) - 1)];
+    const GuardedPicture to(layout, layout.padded(light.picture.size), 0);
+    const GuardedPicture expected(layout, to.picture.size, 0);
+    convert_float_rows(flipped.picture, to.picture, {}, 0, to.picture.size.height);
+    convert_float_rows(light.picture, expected.picture, {}, 0, to.picture.size.height);
+    RC_ASSERT(to.memory == expected.memory);
+  }));
 }
 
 TEST_P(KernelTest, Hdr10FollowsThePqFormulaOverItsWholeRange) {
