@@ -22,6 +22,19 @@ class UncachedFrames {
   std::size_t next_ = 0;
 };
 
+/// As large a pool of frames in linear light, bottom up.
+class UncachedLight {
+ public:
+  UncachedLight(Size size, const std::string& content);
+
+  Picture next();
+
+ private:
+  Size size_;
+  std::vector<std::vector<float>> frames_;
+  std::size_t next_ = 0;
+};
+
 /// The floor that memory sets. One load fetches a whole cache line, and wider ones gain nothing.
 /// How many streams the prefetcher likes best depends on the CPU.
 template <std::size_t Streams>

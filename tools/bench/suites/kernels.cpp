@@ -18,13 +18,16 @@ struct Kernel {
   double scale = 1;
   Colour colour{};
   ScaleFilter filter = ScaleFilter::smooth;
+  bool from_floats = false;
 };
 
 // Reads each line of the source and fills the destination, a band at a time, with no arithmetic.
-void move_bytes(const RgbaImage& from, std::size_t source_bytes, AVFrame& to) {
+void move_bytes(const Picture& from, AVFrame& to) {
   constexpr std::size_t bands = 256;
   const Picture picture = picture_in(to);
-  const volatile std::uint8_t* source = from.data();
+  const FrameView view = view_of(from);
+  const volatile auto* source = static_cast<const std::uint8_t*>(view.pixels);
+  const std::size_t source_bytes = view.stride * view.height;
   for (std::size_t band = 0, at = 0; band < bands; ++band) {
     for (; at < source_bytes * (band + 1) / bands; at += 64) {
       [[maybe_unused]] const std::uint8_t byte = source[at];
@@ -54,14 +57,14 @@ Conversion with_swscale(Size from_size, Size to_size, const Kernel& kernel) {
   };
 }
 
-// It has no call that both scales and converts.
-Conversion nearest_with_libyuv(Size from_size, Size to_size) {
+// It has no call that both scales and converts, and no cubic filter: its best is a box or bilinear.
+Conversion scaled_with_libyuv(Size from_size, Size to_size, ScaleFilter filter) {
   const auto scaled =
       std::make_shared<std::vector<std::uint8_t>>(std::size_t{4} * to_size.width * to_size.height);
   return [=](const RgbaImage& from, AVFrame& to) {
     libyuv::ARGBScale(from.data(), 4 * from_size.width, from_size.width, from_size.height,
                       scaled->data(), 4 * to_size.width, to_size.width, to_size.height,
-                      libyuv::kFilterNone);
+                      filter == ScaleFilter::nearest ? libyuv::kFilterNone : libyuv::kFilterBox);
     convert_with_libyuv(scaled->data(), to);
   };
 }
@@ -80,9 +83,11 @@ Report kernels_suite(const SuiteOptions& options) {
   const int rounds = options.rounds.value_or(5);
   const int frames = options.frames_for_size(8);
   UncachedFrames pool(options.size, options.content);
-  Report report{.method = fmt::format("from RGBA, one thread, source not in cache; ms, medians of "
-                                      "{} rounds of {} frames; libswscale has no HDR",
-                                      rounds, frames)};
+  UncachedLight light(options.size, options.content);
+  Report report{
+      .method = fmt::format("from RGBA or floats, one thread, source not in cache; ms, medians of "
+                            "{} rounds of {} frames; libswscale has no HDR",
+                            rounds, frames)};
   constexpr Colour hdr10{ColourMatrix::bt2020, false, Transfer::pq};
   for (const Kernel& kernel :
        {Kernel{"4:2:0", AV_PIX_FMT_NV12},
@@ -93,10 +98,21 @@ Report kernels_suite(const SuiteOptions& options) {
         {"RGB", AV_PIX_FMT_BGR0},
         {"scaled to a half", AV_PIX_FMT_NV12, 0.5},
         {"scaled to two thirds", AV_PIX_FMT_NV12, 2.0 / 3},
+        {"scaled to three quarters", AV_PIX_FMT_NV12, 0.75},
+        {"scaled to a third", AV_PIX_FMT_NV12, 1.0 / 3},
+        {"scaled to a sixth", AV_PIX_FMT_NV12, 1.0 / 6},
+        {"enlarged by 1.4", AV_PIX_FMT_NV12, 1.4},
         {"nearest, to a half", AV_PIX_FMT_NV12, 0.5, {}, ScaleFilter::nearest},
         {"nearest, from a third", AV_PIX_FMT_NV12, 3, {}, ScaleFilter::nearest},
         {"nearest, from a sixth", AV_PIX_FMT_NV12, 6, {}, ScaleFilter::nearest},
-        {"HDR10", AV_PIX_FMT_YUV420P10LE, 1, hdr10}}) {
+        {"HDR10", AV_PIX_FMT_YUV420P10LE, 1, hdr10},
+        {"floats to HDR10", AV_PIX_FMT_YUV420P10LE, 1, hdr10, ScaleFilter::smooth, true},
+        {.name = "floats to 4:2:0", .format = AV_PIX_FMT_NV12, .from_floats = true},
+        {.name = "floats to 10 bits", .format = AV_PIX_FMT_YUV420P10LE, .from_floats = true},
+        {.name = "floats to a half",
+        .format = AV_PIX_FMT_NV12,
+        .scale = 0.5,
+        .from_floats = true}}) {
     const PixelLayout layout = format_of(kernel.format).layout;
     const auto scaled = [&](double factor) {
       return Size{std::max(1, static_cast<int>(options.size.width * factor + 1e-6)),
@@ -111,22 +127,24 @@ Report kernels_suite(const SuiteOptions& options) {
                                                               layout.padded(canvas), frames)}};
                        }};
     };
-    std::vector contenders{contender("Reel",
-                                     [&](const RgbaImage& from, AVFrame& to) {
-                                       converter.convert(first_pixels(from.picture(), source),
-                                                         canvas, picture_of(to, layout));
-                                     }),
-                           contender("Reel from RGB",
-                                     [&](const RgbaImage& from, AVFrame& to) {
-                                       converter.convert(first_pixels(from.as_rgb(), source),
-                                                         canvas, picture_of(to, layout));
-                                     }),
-                           contender("memory alone", [&](const RgbaImage& from, AVFrame& to) {
-                             move_bytes(from, std::size_t{4} * source.width * source.height, to);
-                           })};
-    if (kernel.filter == ScaleFilter::nearest)
-      contenders.push_back(contender("libyuv", nearest_with_libyuv(source, layout.padded(canvas))));
-    if (kernel.colour.transfer == Transfer::srgb) {
+    const auto source_of = [&](const RgbaImage& from) {
+      return first_pixels(kernel.from_floats ? light.next() : from.picture(), source);
+    };
+    std::vector contenders{contender("Reel", [&](const RgbaImage& from, AVFrame& to) {
+      converter.convert(source_of(from), canvas, picture_of(to, layout));
+    })};
+    if (!kernel.from_floats) {
+      contenders.push_back(contender("Reel from RGB", [&](const RgbaImage& from, AVFrame& to) {
+        converter.convert(first_pixels(from.as_rgb(), source), canvas, picture_of(to, layout));
+      }));
+    }
+    contenders.push_back(contender("memory alone", [&](const RgbaImage& from, AVFrame& to) {
+      move_bytes(source_of(from), to);
+    }));
+    if (!kernel.from_floats && kernel.scale != 1)
+      contenders.push_back(
+          contender("libyuv", scaled_with_libyuv(source, layout.padded(canvas), kernel.filter)));
+    if (!kernel.from_floats && kernel.colour.transfer == Transfer::srgb) {
       contenders.push_back(contender("libswscale", with_swscale(source, canvas, kernel)));
       contenders.back().every = rounds;
     }
