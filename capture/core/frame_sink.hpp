@@ -19,8 +19,9 @@ struct Frame {
 
   /// If set, the picture has yet to be supersampled and given its overlay. It lives with the lease.
   const Blending* blending = nullptr;
-  Cutout captured{};     // What the picture held before any fitting.
-  std::int64_t tag = 0;  // Whatever the feed's caller gave with the capture.
+  Cutout captured{};        // What the picture held before any fitting.
+  std::int64_t tag = 0;     // Whatever the feed's caller gave with the capture.
+  bool is_awaited = false;  // The caller does nothing until the lease is back.
 };
 
 /// Where frames go, be they from GL, plain memory or another process. One thread calls it.

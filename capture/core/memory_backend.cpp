@@ -39,7 +39,8 @@ void MemoryBackend::submit(const FrameRequest& request) {
   submitted_ = Frame{.tick = *request.tick,
                      .canvas = request.canvas,
                      .picture = picture,
-                     .captured = request.captured};
+                     .captured = request.captured,
+                     .is_awaited = submitted_slot_ == in_place};
 }
 
 void MemoryBackend::collect(When /*when*/) {

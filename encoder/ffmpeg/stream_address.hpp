@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/url.hpp"
 #include "encoder/ffmpeg/av.hpp"
 
 namespace reel {
@@ -24,15 +25,5 @@ struct StreamAddress {
 
 /// The pairs after the first question mark, as they are written.
 Options query_of(std::string_view text);
-
-bool is_url(std::string_view text);
-
-/// Whether it starts as a stream's URL does, but is none, as with one slash too few.
-bool is_mistyped_url(std::string_view text);
-
-std::string scheme_of(std::string_view url);
-
-/// A URL cut down to its scheme, host and port. A file's path is left as it is.
-std::string shown_form_of(std::string_view text);
 
 }  // namespace reel

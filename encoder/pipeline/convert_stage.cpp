@@ -21,12 +21,12 @@ void ConvertStage::close(Tick end) {
   next_.close(end);
 }
 
-// Such a frame takes some tens of microseconds, and offline the caller may wait.
+// Such a frame takes some tens of microseconds, which the caller would spend waiting anyway.
 bool ConvertStage::is_read_by_caller(const Frame& frame) const {
   constexpr int most_pixels = 128 * 1024;
   const Size size = frame.picture.size;
-  return is_offline_ && size.width * size.height <= most_pixels && size == frame.canvas &&
-         !frame.captured.is_shared && frame.blending == nullptr &&
+  return is_offline_ && frame.is_awaited && size.width * size.height <= most_pixels &&
+         size == frame.canvas && !frame.captured.is_shared && frame.blending == nullptr &&
          !frame.picture.layout.is_float() && !format_.layout.is_float();
 }
 

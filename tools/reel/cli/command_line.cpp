@@ -9,6 +9,7 @@
 #include "base/suggestion.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "tools/reel/cli/terminal.hpp"
 #include "tools/reel/launch/supervisor.hpp"
 
@@ -61,7 +62,7 @@ std::string flag_name_in(std::string_view word) {
   const std::optional<std::string_view> meant = suggestion_for(word, names);
   if (!meant) {
     refuse("unknown subcommand \"{}\"; {}",
-           word.find("://") != word.npos ? without_secrets(word) : word, usage_hint);
+           word.find("://") != word.npos ? shown_form_of(word) : word, usage_hint);
   }
   const auto& operands = std::ranges::find(all, *meant, &Subcommand::name)->verbs;
   refuse("unknown subcommand \"{}\"; did you mean \"{}{}\"?", word, *meant,
@@ -116,7 +117,7 @@ void refuse_loose_arguments(const std::vector<std::string>& loose, std::span<cha
   throw std::runtime_error(
       fmt::format("\"{}\" belongs to no flag; put the program and all its arguments after --, "
                   "and a switch's value after =, as in --vfr=false",
-                  without_secrets(loose.front())));
+                  shown_form_of(loose.front())));
 }
 
 Arguments arguments_of(const std::vector<Subcommand>& all, const Subcommand& subcommand,
@@ -144,7 +145,7 @@ void hide_key_from_process_list(char* word) {
   if (colon == text.npos) return;
   const std::string scheme = "url";
   std::string shown =
-      without_secrets(scheme + std::string(text.substr(colon))).substr(scheme.size()) + "/";
+      shown_form_of(scheme + std::string(text.substr(colon))).substr(scheme.size()) + "/";
   shown.resize(text.size() - colon, '*');
   std::ranges::copy(shown, word + colon);
 }
