@@ -108,7 +108,7 @@ std::vector<Part> checked_parts(const std::vector<std::string>& names) {
     with_part_name_in_errors(name, [&] {
       const std::filesystem::path path = path_from(name);
       const std::int64_t first = parts.empty() ? 0 : parts.back().frames.end;
-      Part part{name, path, PartContents(path)};
+      Part part{name, path, PartContents(path, parts.empty() ? nullptr : &parts[0].survey)};
       check_part(part.survey);
       if (!parts.empty()) check_matches_first(part.survey, parts[0]);
       part.frames = {first, first + std::ranges::max(part.survey.ticks) + 1};

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <numeric>
+#include <tuple>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -28,6 +29,16 @@ const AVInputFormat* format_in(File& file) {
   if (bytes.starts_with("\x1a\x45\xdf\xa3")) return av_find_input_format("matroska");
   if (bytes.ends_with("ftyp")) return av_find_input_format("mov");
   refuse("it is not an MP4, QuickTime, Matroska or WebM video");
+}
+
+bool has_same_header(const AVCodecParameters& own, const AVCodecParameters& other) {
+  const auto traits = [](const AVCodecParameters& video) {
+    return std::tie(video.codec_id, video.width, video.height, video.color_space, video.color_trc,
+                    video.color_range);
+  };
+  return own.extradata_size > 0 && traits(own) == traits(other) &&
+         std::ranges::equal(std::span(own.extradata, own.extradata_size),
+                            std::span(other.extradata, other.extradata_size));
 }
 
 // FFmpeg would decode up to twenty frames to learn the pixel format, so it is given one meanwhile.
@@ -132,10 +143,15 @@ std::vector<Marker> InputFile::chapters() const {
   return markers;
 }
 
-StreamInfo InputFile::describe(const AVStream& stream, FrameRate units) const {
+StreamInfo InputFile::describe(const AVStream& stream, FrameRate units,
+                               const AVCodecParameters* known) const {
   Av<AVCodecParameters> parameters = owned(avcodec_parameters_alloc());
   if (avcodec_parameters_copy(parameters.get(), stream.codecpar) < 0) throw std::bad_alloc();
-  if (&stream == video_ && first_keyframe_) read_video_header(*parameters, *first_keyframe_);
+  if (known != nullptr && has_same_header(*parameters, *known)) {
+    parameters->format = known->format;
+  } else if (&stream == video_ && first_keyframe_) {
+    read_video_header(*parameters, *first_keyframe_);
+  }
   // A tag belongs to its container, but for ProRes it is the profile.
   if (parameters->codec_id != AV_CODEC_ID_PRORES) parameters->codec_tag = 0;
   // FFmpeg's own VP9 decoder, which looked at the stream, does not see its alpha.

@@ -26,8 +26,9 @@ class InputFile {
   std::vector<Marker> chapters() const;
 
   /// What another container needs to hold the same packets. The video's pixel format and colours
-  /// are known only once a keyframe has been read.
-  StreamInfo describe(const AVStream& stream, FrameRate units) const;
+  /// are known only once a keyframe has been read, or if it has the same header as `known`.
+  StreamInfo describe(const AVStream& stream, FrameRate units,
+                      const AVCodecParameters* known = nullptr) const;
 
   /// Whether a player is to turn or mirror the picture.
   bool is_rotated() const;

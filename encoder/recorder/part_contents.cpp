@@ -27,7 +27,7 @@ std::int64_t TrackSummary::end() const {
   return last_packets.back().data->pts + last_packets.back().data->duration;
 }
 
-PartContents::PartContents(const std::filesystem::path& path) {
+PartContents::PartContents(const std::filesystem::path& path, const PartContents* other) {
   InputFile file(path);
   metadata = file.metadata();
   label = ShardLabel::take_from(metadata);
@@ -51,7 +51,8 @@ PartContents::PartContents(const std::filesystem::path& path) {
   }
 
   const FrameRate rate = label ? label->rate : file.rate(timestamps);
-  streams.push_back(file.describe(file.video(), rate));
+  streams.push_back(file.describe(file.video(), rate,
+                                  other != nullptr ? other->streams[0].parameters.get() : nullptr));
   for (const AVStream* track : file.audio_streams()) {
     streams.push_back(file.describe(*track, track->codecpar->sample_rate));
   }

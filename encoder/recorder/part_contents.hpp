@@ -23,8 +23,8 @@ struct TrackSummary {
 
 /// What is in a file that is to be joined.
 struct PartContents {
-  /// Reads the whole file, and decodes none of it.
-  explicit PartContents(const std::filesystem::path& path);
+  /// Reads the whole file, and decodes none of it. That is quicker if it is like `other`.
+  explicit PartContents(const std::filesystem::path& path, const PartContents* other = nullptr);
 
   /// Whether a shard has all its frames and all their audio.
   bool is_finished() const;
