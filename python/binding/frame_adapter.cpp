@@ -1,7 +1,9 @@
 #include "frame_adapter.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace reel::python {
 namespace {
@@ -54,6 +56,29 @@ template <class In, class Out, int channels>
   }
 }
 
+// As pygame's arrays are. A row has each pixel in another cache line, so this goes by small tiles.
+// Each pixel is one word, whose fourth byte the next pixel overwrites.
+void copy_columns_of_rgb(const ArrayFrame& frame, std::uint8_t* __restrict out) {
+  constexpr std::ptrdiff_t tile = 32;
+  const std::ptrdiff_t width = frame.size.width;
+  const std::ptrdiff_t height = frame.size.height;
+  const std::ptrdiff_t step = frame.pixel_step;
+  for (std::ptrdiff_t top = 0; top < height; top += tile) {
+    for (std::ptrdiff_t left = 0; left < width; left += tile) {
+      const std::ptrdiff_t right = std::min(left + tile, width);
+      for (std::ptrdiff_t y = top; y < std::min(top + tile, height); ++y) {
+        const std::uint8_t* const from = frame.origin + 3 * y;
+        std::uint8_t* const to = out + 3 * width * y;
+        // The word would pass the end of a column, or of this tile's row.
+        const std::ptrdiff_t words_end = y + 1 < height ? right - 1 : left;
+        std::ptrdiff_t x = left;
+        for (; x < words_end; ++x) std::memcpy(to + 3 * x, from + x * step, 4);
+        for (; x < right; ++x) std::memcpy(to + 3 * x, from + x * step, 3);
+      }
+    }
+  }
+}
+
 // The compiler makes vector code where the steps are constants: for packed, grey and planar frames.
 template <class In, class Out, int channels>
 [[gnu::always_inline]] inline void copy_pixels(const ArrayFrame& frame, Out* out) {
@@ -80,6 +105,9 @@ template <class In>
 [[gnu::target_clones("avx2", "default")]]
 #endif
 void copy_frame(const ArrayFrame& frame, float* out) {
+  if (frame.sample == Sample::uint8 && frame.channels == 3 && frame.channel_step == 1 &&
+      frame.row_step == 3)
+    return copy_columns_of_rgb(frame, reinterpret_cast<std::uint8_t*>(out));
   switch (frame.sample) {
     case Sample::uint8: return copy_samples<std::uint8_t>(frame, out);
     case Sample::float16: return copy_samples<Half>(frame, out);

@@ -33,6 +33,12 @@ def laid_out_at_random(picture: np.ndarray, random: np.random.Generator) -> np.n
     return view
 
 
+@pytest.mark.parametrize(("height", "width"), [(1, 33), (33, 1), (32, 64), (45, 70)])
+def test_an_array_of_columns_gives_the_same_picture(height: int, width: int) -> None:
+    picture = noise(0, height, width)
+    assert np.array_equal(recorded(picture.swapaxes(0, 1).copy().swapaxes(0, 1)), picture)
+
+
 @pytest.mark.parametrize("alpha", [False, True])
 def test_any_layout_and_type_gives_the_same_picture(alpha: bool) -> None:
     random = np.random.default_rng(1)
