@@ -106,7 +106,9 @@ std::unique_ptr<TrackJoiner> audio_track_copier(const std::vector<Part>& parts, 
     offsets.push_back(offset);
     before = &track;
   }
-  if (offsets.back() + before->end() + 1 < sample_of(parts.back().frames.end)) return nullptr;
+  // Audio that is shorter or longer than the video has to be padded or cut.
+  const std::int64_t end = sample_of(parts.back().frames.end) - offsets.back();
+  if (before->end() + 1 < end || start_of(before->last_packets.back()) > end) return nullptr;
 
   for (const Packet& packet : parts[0].survey.tracks[stream - 1].first_packets) {
     if (start_of(packet) < 0) first.lead_in.push_back(packet);

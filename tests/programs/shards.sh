@@ -30,3 +30,11 @@ reel join -o joined.mp4 web-*.mkv
 expect "the joined H.264" "$(probe joined.mp4 codec_name,r_frame_rate,duration,nb_read_frames)" \
   "$(probe whole.mp4 codec_name,r_frame_rate,duration,nb_read_frames)"
 expect "the AAC" "$(samples joined.mp4)" "$(samples whole.mp4)"
+
+# Another program's audio may be longer or shorter than its video.
+for seconds in 3 0.5; do
+  ffmpeg -v error -y -f lavfi -i testsrc2=s=96x64:r=10:d=1 -f lavfi -i "sine=r=48000:d=$seconds" other.mp4
+  reel join -y -o fitted.mp4 other.mp4
+  expect "the lengths after a join with $seconds s of audio" \
+    "$(ffprobe -v error -show_entries stream=duration -of csv=p=0 fitted.mp4 | xargs printf '%.2f ')" "1.00 1.00 "
+done

@@ -42,7 +42,7 @@ Subcommand join_subcommand() {
       .summary = "Join shards or other videos without encoding the picture again",
       .details =
           "Shards may come in any order, and must leave no gap. Other videos are joined in the\n"
-          "order given. The sound is encoded once, so no joint clicks.\n\n"
+          "order given. The audio is copied, or encoded in one pass, so no joint clicks.\n\n"
           "  reel join -o trailer.mp4 shard-*.mkv",
       .takes_operands = true,
       .run = run_join};
