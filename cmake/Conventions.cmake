@@ -76,7 +76,9 @@ function(reel_add_module name)
     target_compile_definitions(${name} PRIVATE REEL_BUILDING_DLL)
   endif()
   if(REEL_SANITIZE AND module_PIXEL_LOOPS)
-    target_compile_options(${name} PRIVATE -O1)
+    # Clang's AddressSanitizer would else misalign the stack on which AVX-512 vectors are passed.
+    target_compile_options(${name} PRIVATE -O1
+      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -asan-stack-dynamic-alloca=0>")
   endif()
   if(REEL_SANITIZE AND NOT CMAKE_UNITY_BUILD)
     # <reel/frame.hpp> gives nearly every file these anyway, so they hide no missing #include.
