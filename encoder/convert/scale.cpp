@@ -56,12 +56,11 @@ void scatter_blocks(hn::Vec<D8> blocks, std::size_t bytes, const Place place_of)
 }
 
 /// Adds taps to the sums for two vectors of pixels, from byte `x` of each row. A vector has one sum
-/// of its even bytes, and one of its whole 16-bit lanes.
+/// of its even bytes, and one of its odd bytes.
 template <std::size_t pixel_bytes>
 void weigh_down(std::span<const RowBlend::TapPair> pairs, std::size_t x, VU& left_even,
-                VU& left_whole, VU& right_even, VU& right_whole) {
-  const auto weigh = [](const RowBlend::TapPair& pair, std::size_t at, VU& even,
-                        VU& whole) HWY_ATTR {
+                VU& left_odd, VU& right_even, VU& right_odd) {
+  const auto weigh = [](const RowBlend::TapPair& pair, std::size_t at, VU& even, VU& odd) HWY_ATTR {
     const VU added = hn::BitCast(DU(), load_pixels(pair[0].row + at, pixel_bytes));
     const VU subtracted = hn::BitCast(DU(), load_pixels(pair[1].row + at, pixel_bytes));
     const auto difference = [&](VU first, VU second) HWY_ATTR {
@@ -69,25 +68,25 @@ void weigh_down(std::span<const RowBlend::TapPair> pairs, std::size_t x, VU& lef
                      hn::MulHigh(second, hn::BitCast(DU(), weight_pair(pair[1].weight.data()))));
     };
     even = hn::Add(even, difference(hn::ShiftLeft<8>(added), hn::ShiftLeft<8>(subtracted)));
-    whole = hn::Add(whole, difference(added, subtracted));
+    const VU high = hn::Set(DU(), 0xFF00);
+    odd = hn::Add(odd, difference(hn::And(added, high), hn::And(subtracted, high)));
   };
   for (const RowBlend::TapPair& pair : pairs) {
-    weigh(pair, x, left_even, left_whole);
-    weigh(pair, x + hn::Lanes(D32()) * pixel_bytes, right_even, right_whole);
+    weigh(pair, x, left_even, left_odd);
+    weigh(pair, x + hn::Lanes(D32()) * pixel_bytes, right_even, right_odd);
   }
 }
 
 /// Stores the finished sums of a vector of pixels in one row's blocks, from `to` on.
-void store_blocks(VU even, VU whole, Block* to) {
+void store_blocks(VU even, VU odd, Block* to) {
   alignas(16) static constexpr std::array<std::uint8_t, 16> channels_in_pairs{
       0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15};
-  const auto limited = [](VU sum, int zero) HWY_ATTR {
-    return hn::Min(hn::SaturatedSub(sum, hn::Set(DU(), zero)), hn::Set(DU(), 255 << extra_bits));
+  const auto limited = [](VU sum) HWY_ATTR {
+    return hn::Min(hn::SaturatedSub(sum, hn::Set(DU(), RowBlend::headroom)),
+                   hn::Set(DU(), 255 << extra_bits));
   };
-  // A whole lane is its odd byte and a 256th of its even one, so the odd bytes need no unpacking.
-  const VU odd = limited(hn::Sub(whole, hn::ShiftRight<8>(even)),
-                         RowBlend::headroom - RowBlend::headroom / 256);
-  even = limited(even, RowBlend::headroom);
+  even = limited(even);
+  odd = limited(odd);
   const auto store = [&](VU pixels, Block* first) HWY_ATTR {
     scatter_blocks(hn::TableLookupBytes(pixels, hn::LoadDup128(D8(), channels_in_pairs.data())),
                    sizeof(Block), [=](std::size_t i) { return first + 2 * i * rows_at_once(); });
@@ -106,9 +105,9 @@ HWY_NOINLINE REEL_FLATTEN void blend_down(const RowBlend& blend, std::size_t x, 
   auto [coming, bytes_per_step] = lookahead;
   for (; steps > 0; --steps) {
     coming.fetch(bytes_per_step);
-    VU left_even = start, left_whole = start, right_even = start, right_whole = start;
+    VU left_even = start, left_odd = start, right_even = start, right_odd = start;
     if (HWY_LIKELY(shift == 0)) {
-      weigh_down<pixel_bytes>(pairs, x, left_even, left_whole, right_even, right_whole);
+      weigh_down<pixel_bytes>(pairs, x, left_even, left_odd, right_even, right_odd);
     } else {
       const auto add = [shift](VU& total, VU sum) HWY_ATTR {
         total =
@@ -120,13 +119,13 @@ HWY_NOINLINE REEL_FLATTEN void blend_down(const RowBlend& blend, std::size_t x, 
         weigh_down<pixel_bytes>(pairs.subspan(first, count), x, a, b, c, d);
         first += count;
         add(left_even, a);
-        add(left_whole, b);
+        add(left_odd, b);
         add(right_even, c);
-        add(right_whole, d);
+        add(right_odd, d);
       }
     }
-    store_blocks(left_even, left_whole, to);
-    store_blocks(right_even, right_whole, to + blocks_in(hn::Lanes(D32())));
+    store_blocks(left_even, left_odd, to);
+    store_blocks(right_even, right_odd, to + blocks_in(hn::Lanes(D32())));
     x += pixel_bytes * hn::Lanes(D16());
     to += blocks_in(hn::Lanes(D16()));
   }
