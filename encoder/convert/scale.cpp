@@ -7,7 +7,6 @@
 
 #include "base/per_thread.hpp"
 #include "encoder/convert/prefetch.hpp"
-#include "encoder/convert/row_blend.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scale.cpp"
@@ -20,10 +19,7 @@ namespace reel::HWY_NAMESPACE {
 namespace {
 
 constexpr int weight_bits = FixedFilter::fraction_bits;
-constexpr int extra_bits = RowBlend::fraction_bits;  // Kept between the two passes.
-
-using DU = hn::RebindToUnsigned<D16>;
-using VU = hn::Vec<DU>;
+constexpr int extra_bits = 6;  // Kept between the two passes.
 
 /// Two neighbouring pixels between the passes, as R R G G B B A A. A vector holds those of several
 /// rows, all of which take the same weights across.
@@ -55,79 +51,69 @@ void scatter_blocks(hn::Vec<D8> blocks, std::size_t bytes, const Place place_of)
     std::memcpy(place_of(i), &stored[sizeof(Block) * i], bytes);
 }
 
-/// Adds taps to the sums for two vectors of pixels, from byte `x` of each row. A vector has one sum
-/// of its even bytes, and one of its odd bytes.
-template <std::size_t pixel_bytes>
-void weigh_down(std::span<const RowBlend::TapPair> pairs, std::size_t x, VU& left_even,
-                VU& left_odd, VU& right_even, VU& right_odd) {
-  const auto weigh = [](const RowBlend::TapPair& pair, std::size_t at, VU& even, VU& odd) HWY_ATTR {
-    const VU added = hn::BitCast(DU(), load_pixels(pair[0].row + at, pixel_bytes));
-    const VU subtracted = hn::BitCast(DU(), load_pixels(pair[1].row + at, pixel_bytes));
-    const auto difference = [&](VU first, VU second) HWY_ATTR {
-      return hn::Sub(hn::MulHigh(first, hn::BitCast(DU(), weight_pair(pair[0].weight.data()))),
-                     hn::MulHigh(second, hn::BitCast(DU(), weight_pair(pair[1].weight.data()))));
-    };
-    even = hn::Add(even, difference(hn::ShiftLeft<8>(added), hn::ShiftLeft<8>(subtracted)));
-    const VU high = hn::Set(DU(), 0xFF00);
-    odd = hn::Add(odd, difference(hn::And(added, high), hn::And(subtracted, high)));
-  };
-  for (const RowBlend::TapPair& pair : pairs) {
-    weigh(pair, x, left_even, left_odd);
-    weigh(pair, x + hn::Lanes(D32()) * pixel_bytes, right_even, right_odd);
+/// Two rows of the source, and their weights in one row of the result.
+struct TapPair {
+  std::array<const std::uint8_t*, 2> rows;
+  std::array<std::int16_t, 2> weights;
+};
+using RowBlend = std::vector<TapPair>;
+
+/// Lists the taps of row `y` of the result. Rows of no weight are left out.
+void plan_blend(const Picture& from, const FixedFilter& down, int y, RowBlend& blend) {
+  blend.clear();
+  const int taps = 2 * down.pairs;
+  for (int tap = 0, used = 0; tap < taps; ++tap) {
+    const std::int16_t weight = down.weights[static_cast<std::size_t>(y) * taps + tap];
+    if (weight == 0) continue;
+    const std::uint8_t* row = from.planes[0].row(down.first[y] + tap);
+    if (used++ % 2 == 0) {
+      blend.push_back({{row, row}, {weight, 0}});
+    } else {
+      blend.back().rows[1] = row;
+      blend.back().weights[1] = weight;
+    }
   }
 }
 
-/// Stores the finished sums of a vector of pixels in one row's blocks, from `to` on.
-void store_blocks(VU even, VU odd, Block* to) {
+/// Each lane of `two_rows` has two samples of the upper row, and then those of the lower.
+void weigh_down(V16 two_rows, V16 weights, V32& even, V32& odd) {
+  even = add_pair_products(even, even_bytes(two_rows), weights);
+  odd = add_pair_products(odd, odd_bytes(two_rows), weights);
+}
+
+/// Stores finished sums in every second one of a row's blocks, from `to` on.
+void store_blocks(V32 even, V32 odd, Block* to) {
+  constexpr int shift = weight_bits - extra_bits;
   alignas(16) static constexpr std::array<std::uint8_t, 16> channels_in_pairs{
       0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15};
-  const auto limited = [](VU sum) HWY_ATTR {
-    return hn::Min(hn::SaturatedSub(sum, hn::Set(DU(), RowBlend::headroom)),
-                   hn::Set(DU(), 255 << extra_bits));
-  };
-  even = limited(even);
-  odd = limited(odd);
-  const auto store = [&](VU pixels, Block* first) HWY_ATTR {
-    scatter_blocks(hn::TableLookupBytes(pixels, hn::LoadDup128(D8(), channels_in_pairs.data())),
-                   sizeof(Block), [=](std::size_t i) { return first + 2 * i * rows_at_once(); });
-  };
-  store(hn::InterleaveLower(DU(), even, odd), to);
-  store(hn::InterleaveUpper(DU(), even, odd), to + rows_at_once());
+  const V16 pixels = hn::OddEven(hn::BitCast(D16(), hn::ShiftLeft<16 - shift>(odd)),
+                                 hn::BitCast(D16(), hn::ShiftRight<shift>(even)));
+  const V16 limited = hn::Min(hn::Max(pixels, hn::Zero(D16())), hn::Set(D16(), 255 << extra_bits));
+  scatter_blocks(hn::TableLookupBytes(limited, hn::LoadDup128(D8(), channels_in_pairs.data())),
+                 sizeof(Block), [=](std::size_t i) { return to + 2 * i * rows_at_once(); });
 }
 
 /// Blends `steps` times two vectors of pixels, from byte `x` of each row, into one row's blocks.
 template <std::size_t pixel_bytes>
 HWY_NOINLINE REEL_FLATTEN void blend_down(const RowBlend& blend, std::size_t x, std::size_t steps,
                                           Block* to, Lookahead& lookahead) {
-  const std::span pairs(blend.pairs);
-  const int shift = blend.shift;
-  const VU start = hn::Set(DU(), blend.start);
+  const std::span pairs(blend);
+  const V32 half = hn::Set(D32(), 1 << (weight_bits - extra_bits - 1));
   auto [coming, bytes_per_step] = lookahead;
-  for (; steps > 0; --steps) {
-    coming.fetch(bytes_per_step);
-    VU left_even = start, left_odd = start, right_even = start, right_odd = start;
-    if (HWY_LIKELY(shift == 0)) {
-      weigh_down<pixel_bytes>(pairs, x, left_even, left_odd, right_even, right_odd);
-    } else {
-      const auto add = [shift](VU& total, VU sum) HWY_ATTR {
-        total =
-            hn::Add(total, hn::BitCast(DU(), hn::ShiftRightSame(hn::BitCast(D16(), sum), shift)));
-      };
-      std::size_t first = 0;
-      for (const int count : blend.groups) {
-        VU a = hn::Zero(DU()), b = a, c = a, d = a;
-        weigh_down<pixel_bytes>(pairs.subspan(first, count), x, a, b, c, d);
-        first += count;
-        add(left_even, a);
-        add(left_odd, b);
-        add(right_even, c);
-        add(right_odd, d);
-      }
+  for (std::size_t vector = 0; vector < 2 * steps; ++vector) {
+    if (vector % 2 == 0) coming.fetch(bytes_per_step);
+    V32 first_even = half, first_odd = half, second_even = half, second_odd = half;
+    for (const TapPair& pair : pairs) {
+      const V16 upper = load_pixels(pair.rows[0] + x, pixel_bytes);
+      const V16 lower = load_pixels(pair.rows[1] + x, pixel_bytes);
+      const V16 weights = weight_pair(pair.weights.data());
+      weigh_down(hn::InterleaveLower(D16(), upper, lower), weights, first_even, first_odd);
+      weigh_down(hn::InterleaveUpper(D16(), upper, lower), weights, second_even, second_odd);
     }
-    store_blocks(left_even, left_odd, to);
-    store_blocks(right_even, right_odd, to + blocks_in(hn::Lanes(D32())));
-    x += pixel_bytes * hn::Lanes(D16());
-    to += blocks_in(hn::Lanes(D16()));
+    store_blocks(first_even, first_odd, to);
+    store_blocks(second_even, second_odd, to + rows_at_once());
+    x += pixel_bytes * hn::Lanes(D32());
+    to += blocks_in(hn::Lanes(D32()));
   }
   lookahead.rows = coming;
 }
@@ -212,7 +198,7 @@ class RowScaler {
     OutputRows out{};
     for (int i = 0; i < static_cast<int>(rows_at_once()); ++i) {
       out[i] = to.row(std::min(i, count - 1));
-      memory_.blends[i].plan(from_, down_, y + std::min(i, count - 1));
+      plan_blend(from_, down_, y + std::min(i, count - 1), memory_.blends[i]);
     }
     constexpr std::array kernels{blend_across<0>, blend_across<0>, blend_across<0>, blend_across<3>,
                                  blend_across<4>, blend_across<5>, blend_across<6>};
@@ -284,12 +270,12 @@ class RowScaler {
   const RowBlend& with_copied_ends(const RowBlend& blend, std::size_t x, std::size_t row_bytes) {
     const std::size_t room = 4 * hn::Lanes(D8());
     memory_.blend_of_ends = blend;
-    memory_.ends.resize(std::max(memory_.ends.size(), 2 * blend.pairs.size() * room));
+    memory_.ends.resize(std::max(memory_.ends.size(), 2 * blend.size() * room));
     std::uint8_t* copy = memory_.ends.data();
-    for (RowBlend::TapPair& pair : memory_.blend_of_ends.pairs) {
-      for (RowBlend::Tap& tap : pair) {
-        std::memcpy(copy, tap.row + x, row_bytes - x);
-        tap.row = std::exchange(copy, copy + room);
+    for (TapPair& pair : memory_.blend_of_ends) {
+      for (const std::uint8_t*& row : pair.rows) {
+        std::memcpy(copy, row + x, row_bytes - x);
+        row = std::exchange(copy, copy + room);
       }
     }
     return memory_.blend_of_ends;
