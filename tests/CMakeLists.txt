@@ -125,6 +125,11 @@ foreach(suite IN LISTS suites)
   reel_add_tests(${suite} "" reel-tests "^${suite}\\.")
 endforeach()
 
+if(TEST VulkanPixelsTest)
+  # lavapipe compiles a shader during its first readback, for which Reel waits only ten seconds.
+  set_tests_properties(VulkanPixelsTest PROPERTIES PROCESSORS 2)
+endif()
+
 # Runs the tests that use GL once more, with Mesa made to act as another driver.
 foreach(source IN LISTS sources)
   file(STRINGS "${source}" uses_gl REGEX "headless::Context|reader_host")
