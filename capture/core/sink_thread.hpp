@@ -24,9 +24,15 @@ class SinkThread final : public FrameSink {
         thread_(name, niceness, [this] { run(); }) {}
   ~SinkThread() override { inbox_.close(); }
 
+  // The handler is used by one thread at a time: by the caller only while this one has no work.
   void deliver(Frame frame) override {
-    if constexpr (requires { handler_.is_read_by_caller(frame); })
-      is_read_by_caller_ = handler_.is_read_by_caller(frame);
+    if constexpr (requires { handler_.is_read_by_caller(frame); }) {
+      if (unhandled_ == 0 && handler_.is_read_by_caller(frame)) {
+        const std::lock_guard lock(closing_);
+        if (!closed_) read(frame);
+        return;
+      }
+    }
     send(std::move(frame));
   }
   void confirm(bool intact) override { send(intact); }
@@ -42,23 +48,20 @@ class SinkThread final : public FrameSink {
 
   using Message = std::variant<Frame, bool>;
 
-  // The handler is used by one thread at a time: by the caller only while this one has no work.
   void send(Message message) {
-    if (is_read_by_caller_ && unhandled_ == 0) {
-      const std::lock_guard lock(closing_);
-      if (!closed_) handle(message);
-      return;
-    }
     ++unhandled_;
     inbox_.push(std::move(message));
   }
 
+  void read(Frame& frame) {
+    unconfirmed_.push(handler_.read(frame));
+    frame.lease.release();
+    if (!frame.provisional) handler_.finish(unconfirmed_.pop_back(), true);
+  }
+
   void handle(Message& message) {
-    Frame* frame = std::get_if<Frame>(&message);
-    if (frame == nullptr) return handler_.finish(unconfirmed_.pop(), std::get<bool>(message));
-    unconfirmed_.push(handler_.read(*frame));
-    frame->lease.release();
-    if (!frame->provisional) handler_.finish(unconfirmed_.pop_back(), true);
+    if (Frame* frame = std::get_if<Frame>(&message)) return read(*frame);
+    handler_.finish(unconfirmed_.pop(), std::get<bool>(message));
   }
 
   void run() {
@@ -72,7 +75,6 @@ class SinkThread final : public FrameSink {
 
   Handler handler_;
   FixedQueue<Result> unconfirmed_{RecordingState::max_in_flight + 1};
-  bool is_read_by_caller_ = false;
   std::atomic<int> unhandled_ = 0;
   std::mutex closing_;  // Any thread may close the sink while the caller reads a frame.
   std::atomic<bool> closed_ = false;
