@@ -47,13 +47,13 @@ class AudioTrackCopier final : public TrackJoiner {
 
   void begin_part(const Part& /*part*/, const AVStream& stream) override {
     timestamps_.emplace(stream, stream_, Time{});
-    offset_ = offsets_.at(parts_begun_++);
+    ++parts_begun_;
   }
 
   void add_packet(Av<AVPacket> packet, const PacketHandler& write) override {
     Av<AVPacket> moved =
         owned(av_packet_clone(timestamps_->make_exact(std::move(packet)).data.get()));
-    moved->pts += offset_;
+    moved->pts += offsets_.at(parts_begun_ - 1);
     if (held_ && moved->pts <= held_->pts) return;  // A part repeats the end of the one before.
     // A part's last packet was shortened to end with its video.
     if (held_) held_->duration = moved->pts - held_->pts;
@@ -73,7 +73,6 @@ class AudioTrackCopier final : public TrackJoiner {
   int stream_;
   std::vector<std::int64_t> offsets_;
   std::size_t parts_begun_ = 0;
-  std::int64_t offset_ = 0;
   std::optional<AudioTimestamps> timestamps_;
   Av<AVPacket> held_;
   ClipTrack track_;
