@@ -235,9 +235,9 @@ std::vector<Row> make_rows() {
       {"hardware",
        choice<Hardware>(&S::hardware, {"off", "auto", "nvenc", "vaapi", "qsv", "amf", "mf"}),
        "used in real time if it works",
-       "Which GPU encoder to use. Reel uses none by default if you name a software encoder or set "
-       "preset, crf or option. With auto (or codec=auto), Reel always tries the GPU, and warns if "
-       "it falls back to software."},
+       "Which GPU encoder to use. By default, Reel encodes in software if you name a software "
+       "encoder, or if you give one of the settings preset, crf and option. With auto (or "
+       "codec=auto), Reel always tries the GPU, and warns if it falls back to software."},
       {"preset", free_text(&S::preset, "any preset of the encoder"),
        "chosen for the mode and the machine",
        "The encoder's trade-off between speed and file size. It sets cpu-used for VP9 and libaom, "
@@ -252,13 +252,14 @@ std::vector<Row> make_rows() {
        "Encode at this constant bitrate, in bits per second. If quality or crf is also set, this "
        "is the maximum bitrate."},
       {"max-bytes", amount(&S::max_bytes, parse_bytes, "10k", "1000G"), "none",
-       "The maximum size of each file. To fit it, Reel lowers the quality, the frame rate and the "
-       "resolution. It keeps a size that you set. A clip also keeps an fps that you set."},
+       "The maximum number of bytes in each file. Reel lowers the quality, the frame rate and the "
+       "resolution until the video fits. The size setting fixes the resolution. For a clip, the "
+       "fps setting fixes the frame rate."},
       {"keyframe-interval", time_span(&S::keyframe_interval, 0, 600), "2",
        "The time between keyframes."},
       {"convert", choice<Convert>(&S::convert, {"auto", "cpu", "gpu"}), "auto",
-       "Where RGB is converted to YUV. With auto, Reel uses a GPU that has compute shaders. It "
-       "uses an older GPU only if it also scales the frames."},
+       "Where RGB is converted to YUV. With auto, Reel converts on the GPU if the GPU has compute "
+       "shaders or if the frames need scaling. Otherwise Reel converts on the CPU."},
       {"chroma", choice<Chroma>(&S::chroma, {"auto", "420", "422", "444"}), "auto",
        "The chroma subsampling. 444 keeps coloured text sharp, but many players cannot play it."},
       {"depth",
