@@ -119,9 +119,10 @@ build_ffmpeg() {
 
 recipe_ffmpeg() {
   local library options=()
+  cat "$recipes"/all_*.patch | patch -p1
   if [[ $system == windows ]]; then
     options=(--enable-cross-compile --target-os=mingw32 --arch=x86_64 "--cross-prefix=$triple-")
-    cat "$recipes"/*.patch | patch -p1
+    cat "$recipes"/windows_*.patch | patch -p1
     "$c_compiler" -O2 -c "$recipes/c_locale.c"
     link_flags+=" c_locale.o"
   else
