@@ -65,7 +65,7 @@ within "the width of a red emoji" "$(width 6 "$red")" 6 14
 within "the height of a caption that wraps" "$(box 7 . | awk '{ print $4 - $2 + 1 }')" 20 26
 expect "the program's own pixels" "$(grep -c '^[0-8] [01] .* ffffff' pixels)" $((9 * 64))
 
-plays steady 'at 2f\nhold a for 2f\nat 20f\nclick 64 20\nat 28f\ncaption \U0010fffd' --fps 10 --show-keys
+plays steady 'at 2f\nhold a for 2f\nat 20f\nclick 64 20\nat 28f\ncaption \xf4\x8f\xbf\xbd' --fps 10 --show-keys
 read_pixels
 grep -qF 'line 6: no font has' said || fail "a character with no font is told as: $(<said)"
 expect "the frames with a key that is held, or a ring" "$(frames_with ffcc33)" "2 3 21 22"
