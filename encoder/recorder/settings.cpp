@@ -235,9 +235,9 @@ std::vector<Row> make_rows() {
       {"hardware",
        choice<Hardware>(&S::hardware, {"off", "auto", "nvenc", "vaapi", "qsv", "amf", "mf"}),
        "used in real time if it works",
-       "Which GPU encoder to use. By default, Reel encodes in software if you name a software "
-       "encoder, or if you give one of the settings preset, crf and option. With auto (or "
-       "codec=auto), Reel always tries the GPU, and warns if it falls back to software."},
+       "Which GPU encoder to use. If you leave this unset and choose or tune a software encoder, "
+       "Reel does not try the GPU. With auto (or codec=auto), Reel always tries the GPU, and warns "
+       "if it falls back to software."},
       {"preset", free_text(&S::preset, "any preset of the encoder"),
        "chosen for the mode and the machine",
        "The encoder's trade-off between speed and file size. It sets cpu-used for VP9 and libaom, "
@@ -253,8 +253,8 @@ std::vector<Row> make_rows() {
        "is the maximum bitrate."},
       {"max-bytes", amount(&S::max_bytes, parse_bytes, "10k", "1000G"), "none",
        "The maximum number of bytes in each file. Reel lowers the quality, the frame rate and the "
-       "resolution until the video fits. The size setting fixes the resolution. For a clip, the "
-       "fps setting fixes the frame rate."},
+       "resolution until the video fits. However, Reel never lowers a resolution that you have "
+       "set, or a frame rate that you have set for a clip."},
       {"keyframe-interval", time_span(&S::keyframe_interval, 0, 600), "2",
        "The time between keyframes."},
       {"convert", choice<Convert>(&S::convert, {"auto", "cpu", "gpu"}), "auto",
