@@ -103,6 +103,8 @@ Size SizeLadder::scaled(Size size, double scale) const {
   const auto side = [&](int whole) {
     return unit * static_cast<int>(std::lround(scale * whole / unit));
   };
+  // Only the long side is left to round, which keeps the aspect ratio closest.
+  scale = 1.0 * side(short_side_of(size)) / short_side_of(size);
   return {side(size.width), side(size.height)};
 }
 

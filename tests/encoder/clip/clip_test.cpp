@@ -406,6 +406,19 @@ TEST_F(MaxBytesTest, AClipUsesMostOfItsBudgetAndNeverMore) {
   EXPECT_EQ(numbers("kept.mp4"), counting(60));
 }
 
+TEST_F(MaxBytesTest, ASmallerAnimationKeepsTheAspectRatio) {
+  start("in.mkv", "lossless=true threads=1");
+  play(4, [](int number) { return noise_image({480, 120}, number); });
+  ASSERT_OK(recorder->stop());
+  for (const std::string budget : {"100k", "120k", "140k"}) {
+    const std::string name = budget + ".gif";
+    ASSERT_OK(clip(folder / "in.mkv", name, {}, "max-bytes=" + budget));
+    const Size size = decode_any(folder / name).size;
+    EXPECT_LT(size.height, 120);
+    EXPECT_EQ(size.width, 4 * size.height);
+  }
+}
+
 TEST_F(MaxBytesTest, EachOutputOfARecordingFitsAndNothingElseStays) {
   write_file(folder / "a.full.mkv", "not Reel's");
   start("a.gif", "max-bytes=30k threads=1 overwrite=true");
