@@ -37,6 +37,7 @@ extern reel::Vulkan vulkan;
 extern reel::VulkanImage target;
 extern reel::Gl gl;
 extern reel::Recorder recorder;
+extern reel::Deck deck;
 extern reel::Source source;
 extern reel::FrameView logo;
 
