@@ -235,9 +235,9 @@ std::vector<Row> make_rows() {
       {"hardware",
        choice<Hardware>(&S::hardware, {"off", "auto", "nvenc", "vaapi", "qsv", "amf", "mf"}),
        "used in real time if it works",
-       "Which GPU encoder to use. If you leave this unset and choose or tune a software encoder, "
-       "Reel does not try the GPU. With auto (or codec=auto), Reel always tries the GPU, and warns "
-       "if it falls back to software."},
+       "Which GPU encoder to use. If you leave this unset, Reel skips the GPU when you name a "
+       "software encoder, choose a preset or a CRF, or pass an encoder option. With auto (or "
+       "codec=auto), Reel always tries the GPU, and warns if it falls back to software."},
       {"preset", free_text(&S::preset, "any preset of the encoder"),
        "chosen for the mode and the machine",
        "The encoder's trade-off between speed and file size. It sets cpu-used for VP9 and libaom, "
