@@ -15,6 +15,9 @@ sys.path.append({str(pathlib.Path(__file__).parent)!r})
 import reel
 from videos import numbered
 
+# A shell starts its background jobs with SIGINT ignored, and Python would leave it so.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 def fill(video):
     for number in range(20):
         video.submit(numbered(number))
