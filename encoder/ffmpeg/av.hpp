@@ -106,7 +106,8 @@ inline std::int64_t timestamp_of_frame(Time time, const Streams& streams, int st
 Packet share_packet(Av<AVPacket> packet, int stream, AVRational time_base, Time zero = {});
 
 inline bool is_lossy(AVCodecID codec) {
-  return (avcodec_descriptor_get(codec)->props & AV_CODEC_PROP_LOSSY) != 0;
+  const AVCodecDescriptor* known = avcodec_descriptor_get(codec);  // A file may name any codec.
+  return known != nullptr && (known->props & AV_CODEC_PROP_LOSSY) != 0;
 }
 
 /// Null if the stream has none of this type.

@@ -96,6 +96,7 @@ InputFile::InputFile(const std::filesystem::path& path)
     if (type == AVMEDIA_TYPE_AUDIO) audio_streams_.push_back(stream);
   }
   if (video_ == nullptr) refuse("it has no video");
+  if (video_->codecpar->codec_id == AV_CODEC_ID_NONE) refuse("its video has an unknown codec");
 }
 
 std::optional<std::size_t> InputFile::audio_track_of(const AVPacket& packet) const {

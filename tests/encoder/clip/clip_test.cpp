@@ -229,6 +229,25 @@ TEST_F(ClipTest, RefusesWhatCannotWorkAndLeavesEveryFileAsItWas) {
   EXPECT_EQ(read_file(input), before);
 }
 
+TEST_F(ClipTest, ACodecThatFfmpegDoesNotKnowIsRefusedWhereItIsNeeded) {
+  const std::string whole = read_file(record("in.mkv", 6, "lossless=true"));
+  const auto with_unknown = [&](const std::string& codec) {
+    std::string bytes = whole;
+    bytes.at(bytes.find(codec) + 2) = 'X';
+    write_file(folder / "odd.mkv", bytes);
+    return folder / "odd.mkv";
+  };
+  std::string input = with_unknown("A_FLAC");
+  EXPECT_THAT(outcome(clip(input, "a.mkv")), HasSubstr("cannot decode its sound"));
+  EXPECT_THAT(outcome(join(folder / "a.mkv", {input})), HasSubstr("cannot decode its sound"));
+  ASSERT_OK(clip(input, "a.apng"));
+  EXPECT_EQ(decode_any(folder / "a.apng").chart_numbers(), counting(6));
+
+  input = with_unknown("V_");
+  EXPECT_THAT(outcome(clip(input, "a.mkv")), HasSubstr("unknown codec"));
+  EXPECT_THAT(outcome(join(folder / "a.mkv", {input})), HasSubstr("unknown codec"));
+}
+
 TEST_F(ClipTest, ComesFromTheBufferToTheFrameAndMayEndInThePast) {
   start("", "replay=4 keyframe-interval=1 threads=1");
   play(200);
