@@ -16,11 +16,12 @@ extern "C" __attribute__((visibility("default"))) const char* __asan_default_opt
   return "allocator_release_to_os_interval_ms=-1:detect_stack_use_after_return=0";
 }
 
-// x265 leaks a few kilobytes of its own each time that it is opened. Debian's validation layer
-// leaks its records of command buffers; it reports itself any Vulkan object that Reel leaves
-// behind.
+// x265 leaks a few kilobytes of its own each time that it is opened. x264 rarely loses a frame,
+// since its lookahead thread shares the list of unused frames without a lock. An encoder that Reel
+// does not close still shows, as FFmpeg's context. Debian's validation layer leaks its records of
+// command buffers; it reports itself any Vulkan object that Reel leaves behind.
 extern "C" __attribute__((visibility("default"))) const char* __lsan_default_suppressions() {
-  return "leak:libx265.so\nleak:libVkLayer_khronos_validation.so\n";
+  return "leak:libx264.so\nleak:libx265.so\nleak:libVkLayer_khronos_validation.so\n";
 }
 
 int main(int argc, char** argv) {
